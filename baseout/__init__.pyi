@@ -31,10 +31,10 @@ from .estimate.seasons import season as season
 from .exact.absorption import absorption as absorption
 from .exact.scores import final_scores as final_scores
 from .exact.sparse import game_chain as game_chain
-from .exact.win import win_probabilities as win_probabilities
 from .exact.win import win_probability as win_probability
-from .exact.win import win_table as win_table
-from .exact.win import win_table_by_count as win_table_by_count
+from .exact.win_tables import win_probabilities as win_probabilities
+from .exact.win_tables import win_table as win_table
+from .exact.win_tables import win_table_by_count as win_table_by_count
 from .matchup.attendance import with_roster as with_roster
 from .matchup.expectancy import run_distribution as run_distribution
 from .matchup.expectancy import run_expectancy as run_expectancy

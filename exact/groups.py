@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from baseout.model.arrays import Bools, Ints
 
@@ -23,6 +22,8 @@ def distinct(*columns: Ints | Bools) -> tuple[Ints, Ints]:
             size *= span
     if len(key) <= _MOST_SORTED:
         return np.unique(key, return_index=True, return_inverse=True)[1:]
+    import pandas as pd  # late, so that a question about one situation does not wait for it
+
     place, keys = pd.factorize(key, sort=True)
     first = np.full(len(keys), len(key))
     np.minimum.at(first, place, np.arange(len(key)))

@@ -28,6 +28,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import caching, cgutils, compiler, serialize
+from numba.core.runtime import nrt
 
 from baseout.model import LOADED_AT
 from baseout.model.errors import logger
@@ -83,7 +84,9 @@ class _KernelCache(caching.NullCache):
         self.name, self.stamp = name, _source_stamp()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        # Running a kernel needs only numba's runtime. All that it can compile, which numba's own
+        # cache loads at this point, takes as long to import as pandas.
+        cast("Any", nrt.rtsys).initialize(target_context)
         with suppress(OSError, zlib.error):
             content = zlib.decompress(self._file(sig, target_context.codegen()).read_bytes())
             if content.startswith(self.stamp):

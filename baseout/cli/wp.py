@@ -35,26 +35,24 @@ def command(
 
     With --count, it adds the leverage of the next pitch.
     """
-    from baseout.compare.observed import observed_wins, with_observed
-    from baseout.exact.win import win_probabilities, win_probability, win_table, win_table_by_count
-
     if counts and not table:
         raise BaseoutError("--counts goes with --table; for one count, give --count 3-1")
-    if situations is not None:
-        if table or plot:
-            raise BaseoutError(f"--situations does not go with {'--table' if table else '--plot'}")
-        game = game_options.game(names_players=True)
-        frame = situation_options.each_in(situations, partial(win_probabilities, game))
-        show_frame(with_observed(frame, game) if observed else frame, form, _FORMATS)
-        return
-    if table:
-        if situation_options != SituationOptions():
-            raise BaseoutError(
-                "--table covers every situation, so it takes no situation options "
-                "(--counts adds the counts)"
-            )
-        game = game_options.game()
-        frame = win_table_by_count(game, leverage=True) if counts else win_table(game)
+    if situations is not None and (table or plot):
+        raise BaseoutError(f"--situations does not go with {'--table' if table else '--plot'}")
+    if table and situation_options != SituationOptions():
+        raise BaseoutError(
+            "--table covers every situation, so it takes no situation options "
+            "(--counts adds the counts)"
+        )
+    if table or situations is not None:
+        from baseout.compare.observed import with_observed
+        from baseout.exact.win_tables import win_probabilities, win_table, win_table_by_count
+
+        game = game_options.game(names_players=not table)
+        if situations is not None:
+            frame = situation_options.each_in(situations, partial(win_probabilities, game))
+        else:
+            frame = win_table_by_count(game, leverage=True) if counts else win_table(game)
         frame = with_observed(frame, game) if observed else frame
         if plot:
             save_figure(bo.plot_win_table(frame), plot)
@@ -64,8 +62,8 @@ def command(
         names_players=situation_options.names_players, side=situation_options.own_side()
     )
     situation = situation_options.situation()
-    chances = win_probability(game, situation)
-    real = observed_wins(game, situation) if observed else None
+    chances = bo.win_probability(game, situation)
+    real = bo.observed_wins(game, situation) if observed else None
     if plot:
         save_figure(bo.plot_win_probability(game, situation), plot)
     record = {name: getattr(chances, name) for name in ("home_win", "away_win", "tie", "leverage")}

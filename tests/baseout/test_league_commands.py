@@ -123,6 +123,7 @@ def test_a_closed_pipe_is_not_an_error():
     [
         ([["--help"], *([name, "--help"] for name in COMMANDS)], {"numpy"}),
         ([["re"], ["wp"], ["decide", "--bases", "1"]], {"numba", "scipy", "matplotlib"}),
+        ([["wp", "--away", "ATL", "--home", "NYY"]], {"pandas", "matplotlib"}),
     ],
 )
 def test_simple_questions_import_only_what_they_need(commands, unwanted):

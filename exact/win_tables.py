@@ -1,0 +1,180 @@
+"""Win probability for many situations, as data frames."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from baseout.exact.game.solution import solve
+from baseout.exact.groups import distinct
+from baseout.model.arrays import Floats, Ints
+from baseout.model.count import BALLS, COUNTS, STRIKES
+from baseout.model.game_spec import GameSpec
+from baseout.model.game_states import AWAY, HOME, GameStates
+from baseout.model.labels import half_column, state_columns
+from baseout.model.situation_frame import SituationFrame
+from baseout.model.situation_grid import situation_grid
+
+
+def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
+    """The chances and the leverage for many situations at once.
+
+    Parameters
+    ----------
+    game : Game, League or int
+        The game. A league or a year stands for a game between two of its average teams.
+    situations : DataFrame
+        A row for each situation, in columns named as the fields of `Situation`. A field with no
+        column takes its default, and `home_lead` may stand for the two scores, as may `balls`
+        and `strikes` for `count`. Other columns are kept. A bad row is refused by its index label.
+
+    Returns
+    -------
+    DataFrame
+        A copy of `situations`, with `home_win`, `away_win`, `tie` and `leverage`. If it has a
+        count, `pitch_leverage` follows.
+
+    Examples
+    --------
+    >>> import baseout as bo
+    >>> import pandas as pd
+    >>> spots = pd.DataFrame({"inning": [1, 5, 9], "home_lead": 1})
+    >>> bo.win_probabilities(2024, spots).round(2)
+       inning  home_lead  home_win  away_win  tie  leverage
+    0       1          1      0.60      0.40  0.0      0.89
+    1       5          1      0.64      0.36  0.0      1.25
+    2       9          1      0.84      0.16  0.0      2.82
+    """
+    given = SituationFrame(situations, game)
+    first, place = distinct(*given.codes(with_slots=game.has_lineups))
+    values = np.empty((3 + given.has_count, len(first)))
+    for spec, members, game_states in _by_game(game, given, first):
+        solution = solve(spec)
+        alike, among = solution.alike(game_states)
+        values[:2, members] = solution.win_probabilities(game_states[alike]).T[:, among]
+        values[2, members] = solution.leverage(game_states[alike])[among]
+        if given.has_count:
+            values[3, members] = solution.pitch_leverage(game_states[alike])[among]
+    frame = situations.assign(**_result_columns(*values.take(place, axis=1)))
+    return game.about.assuming(*given.assumed).noted_on(frame)
+
+
+def _by_game(
+    game: GameSpec, given: SituationFrame, rows: Ints
+) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
+    """Indices into `rows` and their game states, by the game as its named players change it."""
+    order = np.argsort(rows)  # so that the first bad row is the one to be named
+    named = given.names_players(rows[order])
+    if (plain := order[~named]).size:
+        with given.blaming(rows[plain]):
+            game_states = game.game_states(given.numbers(rows[plain]))
+        yield game, plain, game_states
+    by_spec: dict[GameSpec, dict[int, GameStates]] = defaultdict(dict)
+    for index in order[named].tolist():
+        spec, game_state = given.placed(rows[index])
+        by_spec[spec][index] = game_state
+    for spec, found in by_spec.items():
+        yield spec, np.array([*found]), GameStates.join([*found.values()])
+
+
+def win_table(game: GameSpec) -> pd.DataFrame:
+    """The chances and the leverage in every situation with a lead of up to 15.
+
+    The table goes through the last inning, or else the first from which all are alike, and leaves
+    out finished games. The leadoff batters are due up, and the inning's runs are the fewest that
+    the lead allows. Where it matters to a starter's hook, the side that trails has not scored.
+
+    Parameters
+    ----------
+    game : Game, League or int
+        The game. A league or a year stands for a game between two of its average teams.
+
+    Returns
+    -------
+    DataFrame
+        The columns `inning`, `half`, `outs`, `bases`, `home_lead`, `home_win`, `away_win`, `tie`
+        and `leverage`.
+
+    Examples
+    --------
+    >>> import baseout as bo
+    >>> table = bo.win_table(2024)
+    >>> ninth = table.query("inning == 9")
+    >>> ninth.nlargest(1, "leverage").iloc[:, :5].reset_index(drop=True)
+       inning    half  outs bases  home_lead
+    0       9  bottom     2   123         -1
+    """
+    solution, grid = solve(game), situation_grid(game, game.steady_inning)
+    if game.has_lineups:
+        game_states = game.completed(GameStates.with_lead(*grid[1:]))
+        chances = list(solution.win_probabilities(game_states).T)
+        leverage = solution.leverage(game_states)
+    else:
+        parts = (*solution.wp_changes.values, solution.wp_changes.change)
+        *results, change = (_by_home_lead(part)[grid.live] for part in parts)
+        chances = [result.clip(0, 1, out=result) for result in results] + [np.zeros(len(change))]
+        leverage = change * solution.leverage_per_change
+    columns = {
+        "inning": grid.inning.copy(),
+        "half": half_column(grid.half),
+        **state_columns(grid.state),
+        "home_lead": grid.home_lead.copy(),
+        **_result_columns(chances[0], chances[1], leverage),
+    }
+    return game.about.noted_on(pd.DataFrame(columns, copy=False))
+
+
+def win_table_by_count(game: GameSpec, *, leverage: bool = False) -> pd.DataFrame:
+    """The chances in each situation of `win_table`, at each of the twelve counts.
+
+    Parameters
+    ----------
+    game : Game, League or int
+        The game. A league or a year stands for a game between two of its average teams.
+    leverage : bool, default False
+        Whether to add the leverage of the next play and of the next pitch, which takes longer than
+        all the rest.
+
+    Returns
+    -------
+    DataFrame
+        The columns `inning`, `half`, `outs`, `bases`, `home_lead`, `balls`, `strikes`, `home_win`,
+        `away_win` and `tie`, and if asked for `leverage` and `pitch_leverage`.
+
+    Examples
+    --------
+    >>> import baseout as bo
+    >>> table = bo.win_table_by_count(2024, leverage=True).query("inning == 9")
+    >>> table.nlargest(1, "pitch_leverage").iloc[:, :7].reset_index(drop=True)
+       inning    half  outs bases  home_lead  balls  strikes
+    0       9  bottom     2   123         -1      3        2
+    """
+    solution, grid = solve(game), situation_grid(game, game.steady_inning)
+    results = list(solution.count_table.chances().transpose(2, 0, 1).reshape(2, -1))
+    if leverage:
+        play, pitch = solution.count_table.changes.reshape(2, -1)
+        results += [play * solution.leverage_per_change, pitch * solution.leverage_per_pitch_change]
+    columns = {
+        "inning": grid.inning.repeat(len(COUNTS)),
+        "half": half_column(grid.half).repeat(len(COUNTS)),
+        **{name: column.repeat(len(COUNTS)) for name, column in state_columns(grid.state).items()},
+        "home_lead": grid.home_lead.repeat(len(COUNTS)),
+        # As small as in a table of pitches, since filling fresh memory is much of the work.
+        "balls": np.tile(BALLS.astype(np.int8), len(grid.state)),
+        "strikes": np.tile(STRIKES.astype(np.int8), len(grid.state)),
+        **_result_columns(*results),
+    }
+    return game.about.assuming(game.pitch_model.note).noted_on(pd.DataFrame(columns, copy=False))
+
+
+def _result_columns(home_win: Floats, tie: Floats, *leverages: Floats) -> dict[str, Floats]:
+    away_win = 1 - home_win
+    away_win -= tie
+    chances = {"home_win": home_win, "away_win": away_win.clip(min=0, out=away_win), "tie": tie}
+    return chances | dict(zip(("leverage", "pitch_leverage"), leverages, strict=False))
+
+
+def _by_home_lead(values: Floats) -> Floats:
+    """[half-inning, state, batting side's lead] as [inning, half, state, home lead]."""
+    return np.stack([values[AWAY::2, :, ::-1], values[HOME::2]], axis=1)
