@@ -11,7 +11,7 @@ from baseout.cli.cluster import Scheduler, cluster
 from baseout.cli.game_options import ContextName
 from baseout.cli.options import Format, FormatOption, NoFormOption, ThreadsOption, parse_seasons
 from baseout.cli.output import show_frame, table_text
-from baseout.cli.progress import progress_bar
+from baseout.model.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,8 +8,8 @@ from typer import Option
 import baseout as bo
 from baseout.cli.options import Format, SeedOption, ThreadsOption, parse_count
 from baseout.cli.output import show_frame, table_text
-from baseout.cli.progress import progress_bar
 from baseout.model.errors import BaseoutError
+from baseout.model.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -18,7 +18,7 @@ from baseout.cli.options import (
     parse_numbers,
 )
 from baseout.cli.output import note_ignored, show_frame, show_record, table_text
-from baseout.cli.progress import progress_bar
+from baseout.model.progress import progress_bar
 
 
 def command(

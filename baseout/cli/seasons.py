@@ -8,9 +8,9 @@ from typer import Argument, Option
 import baseout as bo
 from baseout.cli.options import Format, FormatOption
 from baseout.cli.output import show_frame, table_text
-from baseout.cli.progress import progress_bar
 from baseout.model.errors import BaseoutError, logger
 from baseout.model.folders import data_folder
+from baseout.model.progress import progress_bar
 
 
 class Action(StrEnum):

@@ -21,9 +21,9 @@ from baseout.cli.options import (
 )
 from baseout.cli.output import save_figure, show_record, table_text
 from baseout.cli.play_logs import PLAY_LOG
-from baseout.cli.progress import progress_bar
 from baseout.cli.situation_options import SituationOptions
 from baseout.model.errors import BaseoutError
+from baseout.model.progress import progress_bar
 
 if TYPE_CHECKING:
     from baseout.sim.results import HalfInnings, Simulation

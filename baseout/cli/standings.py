@@ -19,8 +19,8 @@ from baseout.cli.options import (
     parse_count,
 )
 from baseout.cli.output import save_figure, show_frame, table_text
-from baseout.cli.progress import progress_bar
 from baseout.model.errors import BaseoutError
+from baseout.model.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,8 +9,8 @@ import baseout as bo
 from baseout.cli.game_options import GameOptions
 from baseout.cli.options import Format, FormatOption, SeedOption, ThreadsOption
 from baseout.cli.output import show_frame, show_record
-from baseout.cli.progress import progress_bar
 from baseout.data.writing import REPORT_PAGE
+from baseout.model.progress import progress_bar
 
 FAILED = 1
 

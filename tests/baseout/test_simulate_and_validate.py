@@ -6,7 +6,7 @@ import pytest
 from command_line import csv_output, json_output, output, refusal, run
 
 import baseout as bo
-from baseout.cli import progress
+from baseout.model import progress
 from baseout.sim import setup
 
 QUICK = ("--effort", 0.002, "--seed", 1)

@@ -1,6 +1,7 @@
 """A progress bar on standard error, for work that turns out to be long."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,6 +10,7 @@ from baseout.model.errors import logger
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
+_showing = threading.Lock()
 
 
 @contextmanager
@@ -16,8 +18,12 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
     """A function to call with each amount of work done, out of `total` (1 for fractions).
 
     Nothing is shown in the first second. If standard error is not a terminal, a line is logged
-    every few seconds instead.
+    every few seconds instead. Only one job is shown at a time, so the parts of a longer job, in
+    this thread or another, stay silent.
     """
+    if not _showing.acquire(blocking=False):
+        yield lambda _: None
+        return
     done, due = 0.0, time.monotonic() + _QUIET_SECONDS
     work = unit if total == 1 else f"{total:,} {unit}"
     show: Callable[[float], None] | None = None
@@ -31,10 +37,12 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
             show = show or stack.enter_context(_bar(total, work))
             show(done)
         else:
-            logger.info("%.0f%% of %s", 100 * done / total, work)
+            # Past `collected_notes`, since this says nothing about the result.
+            logger.logger.info("%.0f%% of %s", 100 * done / total, work)
             due = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     with ExitStack() as stack:
+        stack.callback(_showing.release)
         yield advance
 
 
