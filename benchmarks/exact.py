@@ -22,7 +22,7 @@ def measure():
     storm = min(yardsticks.storm_win_table_seconds() for _ in range(5))
     for name, league in (("counts file", bo.load(yardsticks.COUNTS)), ("2024", bo.season(2024))):
         seconds = yardsticks.best_time(lambda x=league: bo.win_table(bo.Game(unsolved(x))), 15)
-        yield Row(f"`win_table` with leverage, new league ({name})", seconds, "Storm", storm, 3)
+        yield Row(f"`win_table` with leverage, new league ({name})", seconds, "Storm", storm, 6)
 
     tables = bo.Table.stack([league.table] * 100)
     tilts = np.exp(np.random.default_rng(1).normal(0, 0.2, (2, *tables.probability.shape)))

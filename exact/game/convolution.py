@@ -1,9 +1,16 @@
 """Sums over the runs of a half-inning, as matrix products with sliding windows."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from baseout.model.arrays import Floats
+
+
+def windows(values: Floats, length: int) -> Floats:
+    """`sliding_window_view` of the last axis, less its checks, which outlast a small product."""
+    values = np.ascontiguousarray(values)
+    shape = (*values.shape[:-1], values.shape[-1] - length + 1, length)
+    strides = (*values.strides[:-1], values.itemsize, values.itemsize)
+    return np.ndarray(shape, values.dtype, values, strides=strides)
 
 
 def step_back(kernel: Floats, values: Floats, first: int, count: int) -> Floats:
@@ -18,11 +25,11 @@ def step_back(kernel: Floats, values: Floats, first: int, count: int) -> Floats:
         sums = np.correlate(span.ravel(), kernel.ravel())
     else:
         # The values that one index needs lie next to each other, so a window holds them.
-        windows = sliding_window_view(span.ravel(), runs * span[0].size)[:: span[0].size]
+        needed = windows(span.ravel(), runs * span[0].size)[:: span[0].size]
         if span[0, 0].size == 1:
-            sums = np.ascontiguousarray(windows) @ kernel.reshape(rows, -1).T
+            sums = np.ascontiguousarray(needed) @ kernel.reshape(rows, -1).T
         else:
-            sums = kernel.reshape(rows, -1) @ windows.reshape(count, runs * slots, -1)
+            sums = kernel.reshape(rows, -1) @ needed.reshape(count, runs * slots, -1)
     return sums.reshape(count, rows, *values.shape[2:])
 
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from baseout.exact.game.convolution import windows
 from baseout.exact.game.induction import Induction
 from baseout.exact.half_inning.lineup import HalfInning
 from baseout.exact.half_inning.visits import MOST_PLAY_RUNS
@@ -69,9 +69,9 @@ def wp_changes(induction: Induction) -> WPChanges:
 
     needed = rules.runs_in(near[shown])
 
-    values = np.empty((induction.results, len(halves), LIVE, 2 * TABLE_LEAD + 1))
-    change, total, plays = np.empty(values.shape[1:]), 0.0, 0.0
-    frequencies = []
+    # The results and then the change, by [state, half-inning, lead].
+    table = np.empty((induction.results + 1, LIVE, len(halves), 2 * TABLE_LEAD + 1))
+    total, plays, frequencies = 0.0, 0.0, []
     for (half, cap, kind), rows in _alike(induction, halves).items():
         by_runs = _plays_by_runs(half, rules.opening[rows, 0].tolist(), cap)
         starts = started[rows] * _applies(spec, kind, leads)
@@ -87,12 +87,15 @@ def wp_changes(induction: Induction) -> WPChanges:
         for runs_in in range(len(met)):
             changes = _changes(half, cap, results, runs_in)
             total += np.vdot(met[runs_in], changes)
-            row, lead = np.nonzero(played & (np.minimum(needed[rows], len(met) - 1) == runs_in))
-            change[np.take(rows, row), :, lead] = changes[:, row, lead + shown.start].T
-            values[:, np.take(rows, row), :, lead] = by_result[
-                :, runs_in, :LIVE, row, lead + shown.start
-            ]
-    return WPChanges(values, change, float(total / plays), frequencies)
+            found = np.concatenate(
+                [by_result[:, runs_in, :LIVE, :, shown], changes[None, ..., shown]]
+            )
+            wanted = played & (np.minimum(needed[rows], len(met) - 1) == runs_in)
+            table[:, :, rows] = (
+                found if wanted.all() else np.where(wanted, found, table[:, :, rows])
+            )
+    by_half = table.swapaxes(1, 2)
+    return WPChanges(by_half[:-1], by_half[-1], float(total / plays), frequencies)
 
 
 def _alike(
@@ -122,8 +125,9 @@ def _starts(induction: Induction, halves: list[tuple[int, int]]) -> Floats:
         kinds = induction.spec.closeness(half, inning)
         for kind in kinds:
             part = mass * (close == kind) if kinds[1:] else mass
-            scored = np.convolve(part, induction.kernel(half, inning, kind)[0, :, 0])
-            following += scored[len(leads) - 1 :: -1]  # the other side's lead is the opposite
+            runs = induction.kernel(half, inning, kind)[0, :, 0]
+            # Reversed, since the other side's lead is the opposite.
+            following += np.correlate(part[::-1], runs, "full")[len(runs) - 1 :]
         if inning >= induction.schedule.first_deciding_inning:
             following *= induction.schedule[inning, half].goes_on(-leads)
     if induction.schedule.last_inning is None:
@@ -145,7 +149,8 @@ def _plays_by_runs(half: HalfInning, opening: list[int], cap: int) -> Floats:
 def _plays_before(by_runs: Floats, needed: Ints) -> Floats:
     """Expected plays until `needed` [half-inning, lead] runs are in."""
     so_far = by_runs.sum(axis=2).cumsum(axis=1)
-    return np.take_along_axis(so_far, (needed - 1).clip(0, so_far.shape[1] - 1), axis=1)
+    last = np.maximum(np.minimum(needed, so_far.shape[1]) - 1, 0)
+    return np.asarray(so_far.take(last + so_far.shape[1] * np.arange(len(so_far))[:, None]))
 
 
 def values_by_lead(half: HalfInning, cap: int, ended: Floats, index: Ints) -> Floats:
@@ -157,11 +162,7 @@ def values_by_lead(half: HalfInning, cap: int, ended: Floats, index: Ints) -> Fl
     kernels = [half.kernel(left)[0, :, :, 0] for left in runs_left_by_runs_in(cap)]
     most = max(kernel.shape[1] for kernel in kernels)
     padded = ended.take(np.arange(index[0], index[-1] + most), axis=2, mode="clip")
-    shifted = (
-        sliding_window_view(padded, len(index), axis=-1)
-        .swapaxes(1, 2)
-        .reshape(len(ended), most, -1)
-    )
+    shifted = windows(padded, len(index)).swapaxes(1, 2).reshape(len(ended), most, -1)
     values = np.empty((len(ended), len(kernels), LIVE + 1, shifted.shape[2]))
     values[:, :, LIVE] = shifted[:, :1]
     for runs_in, kernel in enumerate(kernels):
@@ -178,7 +179,7 @@ def _frequencies(by_runs: Floats, started: Floats, index: Ints, capped: bool) ->
     padded = started.take(wanted, axis=1, mode="clip") * (
         (wanted >= 0) & (wanted < started.shape[1])
     )
-    shifted = sliding_window_view(padded, len(index), axis=-1)[:, ::-1]
+    shifted = windows(padded, len(index))[:, ::-1]
     if capped:
         return np.asarray(np.einsum("hrs,hrl->rshl", by_runs, shifted))
     met = np.empty((1, LIVE, len(started), len(index)))
@@ -198,14 +199,15 @@ def _changes(half: HalfInning, cap: int, results: Floats, runs_in: int) -> Float
         after, runs = np.where(runs_then < cap, after, LIVE), np.minimum(runs, cap - runs_in)
     # A run scored is a shift by one lead, so each move's values are one slice of the whole.
     size = results[0, 0].size
-    rows = sliding_window_view(results.ravel(), size - MOST_PLAY_RUNS)
+    rows = windows(results.ravel(), size - MOST_PLAY_RUNS)
     offset = (np.minimum(runs_then, len(results) - 1) * (LIVE + 1) + after) * size + runs
-    now, reached = results[runs_in, :LIVE].reshape(LIVE, size), rows[offset]
-    higher = now.copy()
-    for own, (first, stop) in enumerate(pairwise(np.searchsorted(state, range(LIVE + 1)).tolist())):
-        ups = reached[first:stop]
-        np.maximum(ups, now[own, :-MOST_PLAY_RUNS], out=ups)
-        np.dot(chance[first:stop], ups, out=higher[own, :-MOST_PLAY_RUNS])
+    now = results[runs_in, :LIVE].reshape(LIVE, size)
+    higher, bounds = now.copy(), pairwise(np.searchsorted(state, np.arange(LIVE + 1)).tolist())
+    # One state at a time, so that its moves' values stay in the processor's cache.
+    for own, (first, stop) in zip(higher[:, :-MOST_PLAY_RUNS], bounds, strict=True):
+        reached = rows[offset[first:stop]]
+        np.dot(chance[first:stop], np.maximum(reached, own, out=reached), out=own)
     # A value is the mean of those that follow it, so the expected rise equals the expected fall.
     higher -= now
-    return 2 * np.maximum(higher, 0, out=higher).reshape(LIVE, *results.shape[2:])
+    higher *= 2
+    return np.maximum(higher, 0, out=higher).reshape(LIVE, *results.shape[2:])
