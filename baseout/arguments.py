@@ -11,6 +11,7 @@ from functools import cache, wraps
 from types import EllipsisType, NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
+from baseout.model.blas import one_blas_thread
 from baseout.model.checks import is_list, with_article, wrong_type
 from baseout.model.game_spec import GameSpec
 from baseout.model.league import League
@@ -34,6 +35,7 @@ def public(function: Callable[..., Any]) -> Callable[..., Any]:
     names = list(signature.parameters)
 
     @wraps(function)
+    @one_blas_thread()
     def call(*args: Any, **kwargs: Any) -> Any:
         # A surplus or unknown argument is passed on, for Python to report.
         given = [_accepted(n, v, hints[n]) for n, v in zip(names, args, strict=False)]

@@ -7,6 +7,7 @@ from threading import Barrier
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import baseout as bo
 
@@ -105,3 +106,27 @@ def test_what_was_solved_is_not_pickled_with_a_game():
     size, expected = len(pickle.dumps(game)), bo.win_probability(game).home_win
     assert len(pickle.dumps(game)) < 1.5 * size
     assert bo.win_probability(pickle.loads(pickle.dumps(game))).home_win == expected
+
+
+def blas_threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+
+def test_blas_has_one_thread_until_the_last_of_two_overlapping_calls_ends():
+    together, seen = Barrier(2), []
+
+    def wait_for_the_other_to_end(_):
+        together.wait()
+        other.result()
+        seen.append(blas_threads())
+
+    bo.simulate(2024, 10, seed=1)
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as pool:
+        if blas_threads() != {2}:
+            pytest.skip("this numpy's BLAS has no threads to set")
+        other = pool.submit(bo.simulate, 2024, 10, progress=lambda _: together.wait())
+        bo.simulate(2024, 10, progress=wait_for_the_other_to_end)
+        assert seen == [{1}]
+        with pytest.raises(bo.BaseoutError):
+            bo.season(1800)
+        assert blas_threads() == {2}
