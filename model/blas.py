@@ -14,26 +14,21 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-# The setting belongs to the whole process, so the first caller in sets it and the last one out
-# restores it.
-_lock, _limit, _callers = threading.Lock(), ExitStack(), 0
+# The setting belongs to the whole process, and only the thread that changed it may restore it. So
+# one call at a time holds the limit, and any that overlap it share it while it lasts.
+_limiting = threading.Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """A context, or a decorator, that may be nested and used by several threads at once."""
-    global _callers
-    with _lock:
-        if _callers == 0:
-            _limit.enter_context(_libraries(len(sys.modules)).limit(limits=1))
-        _callers += 1
-    try:
+    with ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            blas = _libraries(len(sys.modules))
+            if any(library.num_threads != 1 for library in blas.lib_controllers):
+                stack.enter_context(blas.limit(limits=1))
         yield
-    finally:
-        with _lock:
-            _callers -= 1
-            if _callers == 0:
-                _limit.close()
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,7 @@
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Event
 
 import numpy as np
 import pytest
@@ -112,21 +112,36 @@ def blas_threads():
     return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
 
-def test_blas_has_one_thread_until_the_last_of_two_overlapping_calls_ends():
-    together, seen = Barrier(2), []
-
-    def wait_for_the_other_to_end(_):
-        together.wait()
-        other.result()
-        seen.append(blas_threads())
-
-    bo.simulate(2024, 10, seed=1)
-    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as pool:
+@pytest.fixture
+def two_blas_threads():
+    bo.simulate(2024, 10, seed=1)  # so that any BLAS that it loads is among those set
+    with threadpool_limits(2, "blas"):
         if blas_threads() != {2}:
             pytest.skip("this numpy's BLAS has no threads to set")
-        other = pool.submit(bo.simulate, 2024, 10, progress=lambda _: together.wait())
-        bo.simulate(2024, 10, progress=wait_for_the_other_to_end)
-        assert seen == [{1}]
-        with pytest.raises(bo.BaseoutError):
-            bo.season(1800)
-        assert blas_threads() == {2}
+        yield
+
+
+def test_blas_has_one_thread_during_a_call_and_the_callers_own_afterwards(two_blas_threads):
+    seen = []
+    bo.simulate(2024, 10, progress=lambda _: seen.append(blas_threads()))
+    assert seen == [{1}]
+    with pytest.raises(bo.BaseoutError):
+        bo.season(1800)
+    assert blas_threads() == {2}
+
+
+def test_a_call_that_outlasts_the_one_before_it_leaves_blas_as_it_was(two_blas_threads):
+    second_began, first_ended = Event(), Event()
+
+    def outlast(_):
+        second_began.set()
+        first_ended.wait()
+
+    def start_the_second(_):
+        pool.submit(bo.simulate, 2024, 10, progress=outlast)
+        second_began.wait()
+
+    with ThreadPoolExecutor(1) as pool:
+        bo.simulate(2024, 10, progress=start_the_second)
+        first_ended.set()
+    assert blas_threads() == {2}
