@@ -52,8 +52,8 @@ def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
     for spec, members, game_states in _by_game(game, given, first):
         solution = solve(spec)
         alike, among = solution.alike(game_states)
-        values[:2, members] = solution.win_probabilities(game_states[alike]).T[:, among]
-        values[2, members] = solution.leverage(game_states[alike])[among]
+        chances, leverage = solution.with_leverage(game_states[alike])
+        values[:2, members], values[2, members] = chances.T[:, among], leverage[among]
         if given.has_count:
             values[3, members] = solution.pitch_leverage(game_states[alike])[among]
     frame = situations.assign(**_result_columns(*values.take(place, axis=1)))
@@ -108,8 +108,8 @@ def win_table(game: GameSpec) -> pd.DataFrame:
     solution, grid = solve(game), situation_grid(game, game.steady_inning)
     if game.has_lineups:
         game_states = game.completed(GameStates.with_lead(*grid[1:]))
-        chances = list(solution.win_probabilities(game_states).T)
-        leverage = solution.leverage(game_states)
+        both, leverage = solution.with_leverage(game_states)
+        chances = list(both.T)
     else:
         parts = (*solution.wp_changes.values, solution.wp_changes.change)
         *results, change = (_by_home_lead(part)[grid.live] for part in parts)

@@ -1,68 +1,167 @@
 """Win probability by backward induction over both sides' nodes at once.
 
-It serves any rules and any number of game states, at the price of valuing every pair of nodes.
+It serves any rules and any number of game states. Each side is first carried forward alone, to find
+the nodes that it may reach and how likely they are. Pairs of those nodes are then valued back from
+the last inning, each half-inning being followed only as far as the pair's chance calls for.
 """
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from baseout.exact.game.backward_kernels import Reached, value_rows
 from baseout.exact.game.induction import Induction
-from baseout.exact.game.side_chain import SideChain
-from baseout.exact.groups import distinct
-from baseout.model.arrays import Floats
-from baseout.model.game_spec import GameSpec
+from baseout.exact.game.side_steps import SideSteps, Step
+from baseout.exact.groups import distinct, groups
+from baseout.model.arrays import Floats, Ints
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
+from baseout.model.schedule import NO_LIMIT
+
+
+class Question(NamedTuple):
+    """Each batting side of some game states with each fielding side of others.
+
+    All of them are in one half-inning, and the `batting` ones share its phase.
+    """
+
+    batting: GameStates
+    fielding: GameStates
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The `values` [result, fielding, batting] for the question with this `number`.
+
+    `step` has where its batting game states end, among the nodes of `side`.
+    """
+
+    number: int
+    values: Floats
+    side: SideSteps
+    step: Step
+
+
+@dataclass(frozen=True, eq=False)
+class _Half:
+    """A half-inning: its steps from the nodes `before` it, and the sides' nodes as it ends."""
+
+    inning: int
+    side: int
+    whole: list[Step]  # for each closeness
+    rests: dict[int, Step]  # by the number of the question
+    before: Reached
+    batting: Reached
+    fielding: Reached
 
 
 def worked_back(induction: Induction, game_states: GameStates) -> Floats:
     """Win probabilities [game state, result], for game states that share each side's `anchor`."""
     spec, found = induction.spec, np.empty((len(game_states), induction.results))
-    sides = [SideChain(induction, side, game_states) for side in SIDES]
-    last = max(spec.last_starter_inning, int(game_states.inning.max()))
-    order = 2 * game_states.inning + game_states.half
-    for inning, half, values in half_inning_ends(induction, sides, last):
-        if (at := np.flatnonzero(order == 2 * inning + half)).size:
-            found[at] = _look_up(spec, sides[half], sides[1 - half], game_states[at], values)
-        if 2 * inning + half == order.min():
-            break
+    questions, cells = [], []
+    left, close = spec.runs_to_cap(game_states), spec.began_close(game_states)
+    parts = game_states.score, game_states.slot, game_states.starter_in, game_states.faced
+    for (_, half, _), at in groups(game_states.inning, game_states.half, close):
+        now = (column[at] for column in (game_states.state, game_states.hook_due, left))
+        batting, row = distinct(*(part[at, half] for part in parts), *now)
+        fielding, column = distinct(*(part[at, 1 - half] for part in parts))
+        questions.append(Question(game_states[at[batting]], game_states[at[fielding]]))
+        cells.append((at, column, row))
+    for answer in answers(induction, questions):
+        at, column, row = cells[answer.number]
+        found[at] = answer.values[:, column, row].T
     return found
 
 
-def half_inning_ends(
-    induction: Induction, sides: list[SideChain], last: int
-) -> Iterator[tuple[int, int, Floats]]:
-    """Each inning and half, back from the bottom of `last`, with its values as it ends.
+def answers(induction: Induction, questions: Sequence[Question]) -> Iterator[Answer]:
+    """From the latest half-inning back, for questions that share each side's `anchor`."""
+    spec, sides = induction.spec, [_side(induction, side, questions) for side in SIDES]
+    halves = _halves(sides, questions)
+    values = _last_values(induction, sides, halves[-1])
+    for half in reversed(halves):
+        own, other = sides[half.side], sides[1 - half.side]
+        for number, step in half.rests.items():
+            nodes = other.node(questions[number].fielding)
+            columns = np.searchsorted(half.fielding[0], nodes)
+            found = np.empty((len(values), len(nodes), len(step.rows[0])))
+            fielding = nodes, other.score(nodes), np.ones(len(nodes))
+            scores, leads = np.zeros(found.shape[2], int), (-NO_LIMIT, NO_LIMIT)
+            after = values.take(columns, axis=2)
+            _value(induction, half, step, scores, leads, fielding, after, found)
+            yield Answer(number, found, own, step)
+        if half.whole:
+            # The leads at which the game was still on after the other side's half-inning.
+            earlier = spec.schedule[half.inning - (half.side == AWAY), 1 - half.side]
+            on = 1 - earlier.wins_at, -1 - earlier.loses_at
+            tight = max(on[0], spec.close[0]), min(on[1], spec.close[1])
+            found = np.empty((len(values), len(half.fielding[0]), len(half.before[0])))
+            for step, leads in zip(half.whole, (on, tight), strict=False):
+                _value(induction, half, step, half.before[1], leads, half.fielding, values, found)
+            values = found
 
-    They have the axes [batting node, fielding node, result]. No starter may outlast `last`.
-    """
-    lead = sides[HOME].score[:, None] - sides[AWAY].score
-    index = (lead + induction.width).clip(0, 2 * induction.width)
-    values = induction.ended(last, HOME)[index, sides[HOME].slot[:, None], sides[AWAY].slot]
-    for inning, half in product(range(last, 0, -1), (HOME, AWAY)):
-        induction.write_results(values, lead, inning, half)
-        yield inning, half, values
-        opening, *close = (
-            sides[half].backward(inning, kind, values)
-            for kind in induction.spec.closeness(half, inning)
-        )
-        if close:
-            opening = np.where(induction.spec.is_close(lead)[..., None], close[0], opening)
-        values, lead = np.ascontiguousarray(opening.swapaxes(0, 1)), -lead.T
+
+def _side(induction: Induction, side: int, questions: Sequence[Question]) -> SideSteps:
+    own = GameStates.join([bat if bat.half[0] == side else field for bat, field in questions])
+    # A starter who leaves as the half-inning under way ends needs no nodes.
+    turn = own.inning + (own.half == side)
+    stays = turn[own.starter_in[:, side] > 0] <= induction.spec.sides[side].staff.starter_innings
+    return SideSteps(induction, side, own, bool(stays.any()))
 
 
-def _look_up(
-    spec: GameSpec, batting: SideChain, fielding: SideChain, game_states: GameStates, values: Floats
-) -> Floats:
-    """The values of one half-inning's game states, given the `values` at its end.
+def _halves(sides: list[SideSteps], questions: Sequence[Question]) -> list[_Half]:
+    """Each half-inning from the first that is asked about, until no starter can be in."""
+    spec, halves = sides[AWAY].spec, list[_Half]()
+    order = np.array([2 * batting.inning[0] + batting.half[0] for batting, _ in questions])
+    last = max(spec.last_starter_inning, int(order.max()) // 2)
 
-    The rest of the half-inning is solved once for those that differ only on the fielding side.
-    """
-    own = (game_states.score, game_states.slot, game_states.starter_in, game_states.faced)
-    inning = (spec.runs_to_cap(game_states), spec.began_close(game_states))
-    first, row = distinct(
-        *map(game_states.batting, own), game_states.state, game_states.hook_due, *inning
-    )
-    nodes, column = np.unique(fielding.node(game_states), return_inverse=True)
-    return np.tensordot(batting.finish(game_states[first]), values[:, nodes], 1)[row, column]
+    def standing(now: int) -> Ints:
+        """The nodes of the side in the field, in the questions about a half-inning."""
+        asked = (questions[number].fielding for number in np.flatnonzero(order == now).tolist())
+        return np.concatenate([np.zeros(0, int), *map(sides[1 - now % 2].node, asked)])
+
+    first = int(order.min())
+    before = fielding = sides[1 - first % 2].reached([], [], standing(first))
+    for now in range(first, 2 * last + 2):
+        inning, side = divmod(now, 2)
+        own, kinds = sides[side], spec.closeness(side, inning) if halves else ()
+        whole = [own.whole_half(inning, close, before) for close in kinds]
+        asked = np.flatnonzero(order == now).tolist()
+        rests = {number: own.rest_of_half(questions[number].batting) for number in asked}
+        batting = own.reached(whole, list(rests.values()), standing(now + 1))
+        halves.append(_Half(inning, side, whole, rests, before, batting, fielding))
+        before, fielding = fielding, batting
+    return halves
+
+
+def _last_values(induction: Induction, sides: list[SideSteps], last: _Half) -> Floats:
+    """The values [result, home node, away node] as the last half ends, where the game goes on."""
+    (home, home_score, _), (away, away_score, _) = last.batting, last.fielding
+    lead = home_score[:, None] - away_score
+    row, column = induction.schedule[last.inning, HOME].goes_on(lead).nonzero()
+    slots = sides[HOME].slot(home)[row], sides[AWAY].slot(away)[column]
+    values = np.empty((induction.results, *lead.shape))
+    if last.inning >= induction.schedule.innings:
+        values[:, row, column] = induction.sides_apart.after_tie(last.inning)[:, *slots]
+    else:
+        index = (lead[row, column] + induction.width).clip(0, 2 * induction.width)
+        values[:, row, column] = induction.ended(last.inning, HOME)[index, *slots].T
+    return values
+
+
+def _value(
+    induction: Induction,
+    half: _Half,
+    step: Step,
+    scores: Ints,
+    leads: tuple[int, int],
+    fielding: Reached,
+    after: Floats,
+    before: Floats,
+) -> None:
+    """`value_rows` for each result."""
+    rules, rows = induction.schedule[half.inning, half.side], (step.lists, step.rows, scores, leads)
+    for result, home_win in zip(range(len(after)), (1.0, 0.0), strict=False):
+        worth = (0.0, home_win) if half.side == HOME else (home_win, 0.0)
+        ending = rules.loses_at, rules.wins_at, *worth
+        value_rows(*rows, half.batting, fielding, after[result], ending, before[result])

@@ -66,7 +66,7 @@ class SidesApart:
         decide = home_values if side == HOME else visitors_values
         found = np.empty((len(starts), self.results))
         least = max(int((starts["runs"] + np.minimum(starts["runs_to_cap"], 0)).min()), 0)
-        for result, tied in enumerate(self._after_tie(last)):
+        for result, tied in enumerate(self.after_tie(last)):
             worth = np.zeros((2, runs, kernels.runs if kernels else 1, batting.slots))
             decide(theirs, gap, spec.close, float(result == 0), tied, worth)
             values = kernels.values(worth) if kernels else (worth.sum(axis=(0, 2)), NO_STARTER)
@@ -159,7 +159,7 @@ class SidesApart:
         starter = [batting.starter_kernel(turn, least) for turn in turns if nodes.size]
         return _LastHalf([batting.kernel(turn) for turn in turns], starter, nodes.shape)
 
-    def _after_tie(self, inning: int) -> Floats:
+    def after_tie(self, inning: int) -> Floats:
         """The values [result, home slot, away slot] if this inning ends tied."""
         schedule = self.spec.schedule
         steady = schedule.last_inning or max(schedule.steady_inning, schedule.innings + 1) - 1

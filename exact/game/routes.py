@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from baseout.exact.game.backward import worked_back
 from baseout.exact.game.induction import Induction
 from baseout.exact.game.side_chain import anchor
 from baseout.exact.groups import groups
@@ -20,7 +19,7 @@ from baseout.model.states import LIVE
 
 # Where one route gets cheaper than another, as measured.
 _MOST_SLOT_PAIRS = 900
-_MOST_FORWARD_PASSES = 500
+_MOST_FORWARD_PASSES = 40
 _MOST_LONG_LINEUP_STATES = 128
 
 
@@ -78,6 +77,8 @@ def _passes(spec: GameSpec, game_states: GameStates) -> list[Ints]:
 
 
 def _by_nodes(induction: Induction, game_states: GameStates) -> Floats:
+    from baseout.exact.game.backward import worked_back  # late, as it imports numba
+
     few = len(_passes(induction.spec, game_states)) <= _MOST_FORWARD_PASSES
     forward = few and sides_are_apart(induction.spec, game_states)
     return (carried_forward if forward else worked_back)(induction, game_states)

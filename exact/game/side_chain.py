@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from baseout.exact.game.convolution import step_back, step_forward
+from baseout.exact.game.convolution import step_forward
 from baseout.exact.game.induction import Induction
 from baseout.exact.groups import groups
 from baseout.exact.half_inning.starter import Nodes, StarterInning
@@ -107,22 +107,6 @@ class SideChain:
         moved[: self.bullpen_nodes] += ahead.reshape(self.bullpen_nodes, -1)
         return moved
 
-    def backward(self, inning: int, close: bool, values: Floats) -> Floats:
-        """The values [node, ...] before a whole half-inning, from those after it."""
-        flat = values.reshape(len(values), -1)
-        bullpen = flat[: self.bullpen_nodes].reshape(self.most_runs, self.slots, -1)
-        earlier = np.zeros_like(flat)
-        kernel = self.induction.kernel(self.side, inning, close)
-        earlier[: self.bullpen_nodes] = step_back(kernel, bullpen, 0, len(bullpen)).reshape(
-            self.bullpen_nodes, -1
-        )
-        if self.faced and (starter := self._starter(inning, close)):
-            nodes = np.arange(self.bullpen_nodes, len(flat))
-            earlier[self.bullpen_nodes :] = (
-                starter.ends(inning, self._nodes, self._openings(inning, nodes)) @ flat
-            )
-        return earlier.reshape(values.shape)
-
     def homers(self, inning: int, close: bool, mass: Floats) -> Floats:
         """For mass [node, column], expected home runs [column, runs before it, runs on it - 1]."""
 
@@ -156,17 +140,7 @@ class SideChain:
         )
 
     def _starts(self, game_states: GameStates) -> Starts:
-        return starts_of(
-            len(game_states),
-            state=game_states.state,
-            slot=game_states.slot[:, self.side] % self.slots,
-            starter_in=game_states.starter_in[:, self.side],
-            faced=game_states.faced[:, self.side],
-            allowed=game_states.allowed[:, self.side],
-            runs=game_states.score[:, self.side] - self.origin,
-            runs_to_cap=self.spec.runs_to_cap(game_states),
-            hook_due=game_states.hook_due,
-        )
+        return batting_starts(self.spec, self.side, game_states, self.origin)
 
     def _openings(self, inning: int, nodes: Ints) -> Starts:
         """The starts of whole half-innings from these nodes."""
@@ -215,6 +189,21 @@ def half_inning_finished(
     waiting[sides[1 - batting].node(game_states)[0]] = 1.0
     batted = sides[batting].finish(game_states).T
     return sides, [batted, waiting] if batting == AWAY else [waiting, batted]
+
+
+def batting_starts(spec: GameSpec, side: int, game_states: GameStates, origin: int) -> Starts:
+    """The starts of a side that is at bat, with its runs counted from `origin`."""
+    return starts_of(
+        len(game_states),
+        state=game_states.state,
+        slot=game_states.slot[:, side] % spec.sides[side].slots,
+        starter_in=game_states.starter_in[:, side],
+        faced=game_states.faced[:, side],
+        allowed=game_states.allowed[:, side],
+        runs=game_states.score[:, side] - origin,
+        runs_to_cap=spec.runs_to_cap(game_states),
+        hook_due=game_states.hook_due,
+    )
 
 
 def anchor(spec: GameSpec, side: int, game_states: GameStates) -> tuple[Ints, Ints]:

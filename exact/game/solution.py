@@ -22,6 +22,7 @@ from baseout.exact.groups import distinct, groups
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import GameStates
+from baseout.model.progress import progress_bar
 from baseout.model.situation_grid import TABLE_LEAD
 from baseout.model.states import LIVE, MOVE_SHAPE
 
@@ -75,6 +76,13 @@ class Solution:
             change[~tabled] = self.expected_change(game_states[~tabled])
         return change * self.leverage_per_change
 
+    def with_leverage(self, game_states: GameStates) -> tuple[Floats, Floats]:
+        """`win_probabilities` and `leverage` of live game states, from one solution if it can."""
+        if not self.spec.has_lineups or game_states.count.any():
+            return self.win_probabilities(game_states), self.leverage(game_states)
+        chances, change = self._looking_ahead(game_states)
+        return chances, change * self.leverage_per_change
+
     def pitch_leverage(self, game_states: GameStates) -> Floats:
         """For live game states, the leverage of the next pitch among a game's pitches."""
         return np.asarray(self._changes_at_counts(game_states)[1] * self.leverage_per_pitch_change)
@@ -95,14 +103,24 @@ class Solution:
 
     def expected_change(self, game_states: GameStates) -> Floats:
         """The expected absolute change in `home_value`, from that of each play that can come."""
-        (first, place), changes = self.alike(game_states), []
-        for rows in np.array_split(first, -(-len(first) // _LEVERAGE_BATCH)):
-            before = game_states[rows]
-            origin, kind, state, chance = next_moves(self.spec, before)
-            both = GameStates.join([before, before[origin].after(kind, state)])
-            now, then = np.split(self.home_value(both), [len(rows)])
-            changes.append(np.bincount(origin, chance * np.abs(then - now[origin]), len(rows)))
-        return np.concatenate(changes, dtype=float)[place]
+        return self._looking_ahead(game_states)[1]
+
+    def _looking_ahead(self, game_states: GameStates) -> tuple[Floats, Floats]:
+        """The `win_probabilities` and the `expected_change`."""
+        first, place = self.alike(game_states)
+        chances, change = np.empty((len(first), 2)), np.empty(len(first))
+        with progress_bar(len(first), "situations") as advance:
+            for start in range(0, len(first), _LEVERAGE_BATCH):
+                at = slice(start, start + _LEVERAGE_BATCH)
+                before = game_states[first[at]]
+                origin, kind, state, chance = next_moves(self.spec, before)
+                both = GameStates.join([before, before[origin].after(kind, state)])
+                found = self.win_probabilities(both)
+                now, then = np.split(found @ RESULT_WORTH, [len(before)])
+                chances[at] = found[: len(before)]
+                change[at] = np.bincount(origin, chance * np.abs(then - now[origin]), len(before))
+                advance(len(before))
+        return chances[place], change[place]
 
     @cached_property
     def wp_changes(self) -> WPChanges:

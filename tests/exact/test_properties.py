@@ -12,6 +12,7 @@ from tables import chains, random_hook, random_table, rules, seeds, situations, 
 
 import baseout as bo
 from baseout.exact.game import routes
+from baseout.exact.game.backward import worked_back
 from baseout.exact.game.solution import next_moves, solve
 from baseout.model.game_spec import GameSpec, Offense
 from baseout.model.game_states import GameStates
@@ -101,7 +102,7 @@ def test_forward_and_backward_routes_agree(game):
     position = GameStates.join([position, position.after(*next_moves(chain, position)[1:3])])
     solution, position = solve(chain).induction, routes.with_spent_starters_out(chain, position)
     expected = solve(chain).win_probabilities(position)[:, : solution.results]
-    assert routes.worked_back(solution, position) == exactly(expected)
+    assert worked_back(solution, position) == exactly(expected)
     if routes.sides_are_apart(chain, position):
         assert routes.carried_forward(solution, position) == exactly(expected)
 

@@ -60,21 +60,25 @@ class Factors:
         )
 
 
-def factored(matrix: Floats, scale: Floats, step: float) -> Factors:
+def factored(
+    part: Floats, columns: Ints, rows: Ints, height: int, scale: Floats, step: float
+) -> Factors:
     """A smooth matrix by its singular vectors, to about a tenth of `step * scale[column]`.
 
-    Each vector is stored times its singular value, so that one step suits them all and the minor
-    ones round to small integers, which compress well.
+    The matrix has `height` rows, and is zero outside its `part` [column, row] at these `columns`
+    and `rows`. Each vector is stored times its singular value, so that one step suits them all and
+    the minor ones round to small integers, which compress well.
     """
     scale = 2.0 ** np.ceil(np.log2(np.maximum(scale, WITH_STARTERS.value / step)))
-    scaled = matrix / scale
-    used = scaled[scaled.any(axis=1)]
-    squares, vectors = np.linalg.eigh(used.T @ used)
-    kept = squares > step**2 * len(matrix)
-    singular, right = np.sqrt(squares[kept]), vectors[:, kept].T
+    scaled = part / scale[columns, None]
+    squares, vectors = np.linalg.eigh(scaled @ scaled.T)
+    kept = squares > step**2 * height
+    singular, vectors = np.sqrt(squares[kept]), vectors[:, kept].T
+    left, right = np.zeros((len(singular), height)), np.zeros((len(singular), len(scale)))
+    left[:, rows], right[:, columns] = vectors @ scaled, vectors * singular[:, None]
     return Factors(
-        Rounded(right @ scaled.T, step),
-        Rounded(right * singular[:, None], step),
+        Rounded(left, step),
+        Rounded(right, step),
         (1 / singular).tolist(),
         Rounded(scale, WITH_STARTERS.value),
     )

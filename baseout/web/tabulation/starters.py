@@ -8,12 +8,14 @@ game states as rows and the fielding side's as columns, so a few dozen singular 
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby, product
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from baseout.exact.game.backward import half_inning_ends
+from baseout.exact.game.convolution import step_back
+from baseout.exact.game.induction import Induction
 from baseout.exact.game.routes import with_spent_starters_out
-from baseout.exact.game.side_chain import SideChain
 from baseout.exact.game.solution import next_moves, solve
 from baseout.exact.groups import distinct
 from baseout.exact.half_inning.visits import MOST_PLAY_RUNS
@@ -26,26 +28,58 @@ from baseout.web.tabulation import Json
 from baseout.web.tabulation.rounded import Factors, Rounded, factored
 from baseout.web.tabulation.runs import BARS, run_summary
 
+if TYPE_CHECKING:
+    from baseout.exact.game.backward import Answer
+
 MOST_SCORE = 20
 _SCORES = MOST_SCORE + 1 + MOST_PLAY_RUNS
 _STEP = 2.0**-16  # in runs, or as a share of the range of a column's values
 
 
+class _Half(NamedTuple):
+    """A half-inning, with each side's game states from `_inferred`.
+
+    `started` has the `live` ones in which the starter is in, and those one play later.
+    """
+
+    inning: int
+    side: int
+    close: bool
+    live: GameStates
+    fielding: GameStates
+    started: GameStates
+
+
 def starter_tables(spec: GameSpec) -> Iterator[tuple[tuple[int, int, bool], Json]]:
     """The tables by (inning, half, began close), wherever a starter would usually be in."""
-    induction, last = solve(spec).induction, spec.last_starter_inning
-    # These two game states make each side's chain cover every score that the page needs.
-    extremes = GameStates.of(1, SIDES, 0, score=([[0], [_SCORES]],) * 2, starter_in=(1, 1))
-    extremes = with_spent_starters_out(spec, replace(extremes, allowed=extremes.score))
-    sides = [SideChain(induction, side, extremes) for side in SIDES]
-    for inning, half, values in half_inning_ends(induction, sides, last):
-        batting, fielding = (_inferred(spec, inning, half, side) for side in (half, 1 - half))
+    from baseout.exact.game.backward import Question, answers  # late, as it imports numba
+
+    induction, halves = solve(spec).induction, list(_halves(spec))
+    questions, asked = [], []
+    for number, half in enumerate(halves):
+        facing = half.fielding[half.fielding.starter_in.any(axis=1)]
+        pairs = (_against_bullpen(spec, half), facing), (half.started, half.fielding)
+        for part, (batting, fielding) in enumerate(pairs):
+            if len(batting) and len(fielding):
+                questions.append(Question(batting, fielding))
+                asked.append((number, part))
+    for number, own in groupby(answers(induction, questions), lambda found: asked[found.number][0]):
+        parts = {asked[found.number][1]: found for found in own}
+        yield (
+            halves[number][:3],
+            _half_inning(induction, halves[number], parts.get(0), parts.get(1)),
+        )
+
+
+def _halves(spec: GameSpec) -> Iterator[_Half]:
+    for inning, side in product(range(1, spec.last_starter_inning + 1), SIDES):
+        batting, fielding = (_inferred(spec, inning, side, own) for own in (side, 1 - side))
         if batting.starter_in.any() or fielding.starter_in.any():
-            nodes = [sides[1 - half].node(each) for each in (fielding, _starters_out(fielding))]
-            ended = np.array([values[:, at].reshape(len(values), -1) for at in nodes])
-            for close in spec.closeness(half, inning):
-                tables = _half_inning(sides[half], batting, close, fielding, ended)
-                yield (inning, half, close), tables
+            for close in spec.closeness(side, inning):
+                live = _with_closeness(spec, batting, close)
+                started = _with_next(spec, live[live.starter_in[:, side] > 0])
+                started = _with_closeness(spec, with_spent_starters_out(spec, started), close)
+                yield _Half(inning, side, close, live, fielding, started)
 
 
 def _inferred(spec: GameSpec, inning: int, half: int, side: int) -> GameStates:
@@ -59,19 +93,15 @@ def _inferred(spec: GameSpec, inning: int, half: int, side: int) -> GameStates:
     return replace(game_states, starter_in=game_states.starter_in * own)
 
 
-def _starters_out(game_states: GameStates) -> GameStates:
-    return replace(game_states, starter_in=np.zeros_like(game_states.starter_in))
-
-
 def _with_closeness(spec: GameSpec, game_states: GameStates, close: bool) -> GameStates:
     """The game states in a half-inning that began close, or did not."""
     return replace(game_states, inning_runs=game_states.lead - spec.close[0] + (not close))
 
 
 def _half_inning(
-    batting: SideChain, live: GameStates, close: bool, fielding: GameStates, values: Floats
+    induction: Induction, half: _Half, relieved: "Answer | None", started: "Answer | None"
 ) -> Json:
-    """One half-inning, given its end `values` [other starter (inferred, out), node, column].
+    """One half-inning, from its values against the bullpen and against the starter, if he is in.
 
     `faced` and `stage` are by [batting score, slot, state], and so are the two parts of `runs`:
     its value, and what to add just after a plate appearance, when the starter may be pulled.
@@ -80,57 +110,85 @@ def _half_inning(
     score, fielding slot, result]. Its three parts add up: the other side's starter, then this one,
     then the chance that he is pulled after the latest plate appearance.
     """
-    spec, side, shape = batting.spec, batting.side, (-1, batting.slots, LIVE)
-    live, starter_in = _with_closeness(spec, live, close), live.starter_in[:, side]
-    started = with_spent_starters_out(spec, _with_next(spec, live[starter_in > 0]))
-    added, runs = [], np.zeros((2, _SCORES, batting.slots, STATES, 1 + BARS))
-    # With no cap, what the bullpen allows is the same at any score.
-    further_ends = batting.finish(_against_bullpen(batting, live, close))
-    further_ends = further_ends[:, : int(further_ends.nonzero()[1].max()) + 1]
-    for score in range(_SCORES):
-        rows = started[started.score[:, side] == score]
-        ends = batting.finish(rows) if len(rows) else np.zeros((0, len(batting.runs)))
-        above = values[:, score * batting.slots : batting.bullpen_nodes][:, : further_ends.shape[1]]
-        relieved = further_ends[:, : above.shape[1]] @ above
-        added.append(_added(batting, rows, _product(ends, values[0]), relieved))
-        further = ends @ (batting.runs[:, None] == np.arange(score, batting.most_runs))
-        runs[rows.hook_due, score, *_cells(batting, rows)] = run_summary(further)
+    spec, side, rows = induction.spec, half.side, half.started
+    offense, starter_in = spec.sides[side], half.live.starter_in[:, side]
+    runs = np.zeros((2, _SCORES, offense.slots, STATES, 1 + BARS))
+    if started:
+        score = rows.score[:, side]
+        summary = run_summary(started.side.further_runs(started.step, score))
+        runs[rows.hook_due, score, rows.slot[:, side] % offense.slots, rows.state] = summary
     runs[1] -= runs[0] * runs[1].any(axis=-1, keepdims=True)
+    shape = -1, offense.slots, LIVE
+    other_faced = _faced(spec, half.fielding, 1 - side)
     return {
-        "faced": Rounded(_faced(spec, live, side).reshape(*shape, 2)),
-        "stage": Rounded(batting.offense.stage(starter_in, live.faced[:, side]).reshape(shape)),
+        "faced": Rounded(_faced(spec, half.live, side).reshape(*shape, 2)),
+        "stage": Rounded(offense.stage(starter_in, half.live.faced[:, side]).reshape(shape)),
         "runs": Rounded(runs[..., :LIVE, :], _STEP, elastic=True),
-        "other_faced": Rounded(_faced(spec, fielding, 1 - side).reshape(MOST_SCORE + 1, -1, 2)),
-        "added": added,
+        "other_faced": Rounded(other_faced.reshape(MOST_SCORE + 1, -1, 2)),
+        "added": list(_added(induction, half, _by_column(relieved), _by_column(started))),
     }
 
 
-def _added(batting: SideChain, rows: GameStates, started: Floats, relieved: Floats) -> Factors:
-    """The three parts of `added`, from the values of `rows` and those against the bullpen."""
-    usual, between_bullpens = relieved.reshape(2, batting.slots, STATES, -1)
-    values = [between_bullpens, usual]
-    for due in (0, 1):
-        values.append(values[-1].copy())
-        values[-1][_cells(batting, rows[rows.hook_due == due])] = started[rows.hook_due == due]
-    steps = np.diff(values, axis=0).reshape(-1, usual.shape[-1])
-    return factored(steps, np.ptp(relieved[1], axis=0), _STEP)
+def _added(
+    induction: Induction, half: _Half, relieved: Floats, started: Floats
+) -> Iterator[Factors]:
+    """`added` for each score, from the values [column, row] that `starter_tables` asked for.
+
+    Its first part is zero unless the other side's starter is in, and the rest unless this one is.
+    """
+    side, slots = half.side, induction.spec.sides[half.side].slots
+    cells, bullpens = slots * STATES, _between_bullpens(induction, half)
+    ranges, width = np.ptp(bullpens, axis=1), len(half.fielding) * induction.results
+    per_score = width // (MOST_SCORE + 1)
+    facing = np.flatnonzero(half.fielding.starter_in.any(axis=1).repeat(induction.results))
+    relieved = relieved.reshape(len(facing), _SCORES, cells)
+    for score in range(_SCORES):
+        columns = slice((_SCORES - 1 - score) * per_score, None)
+        usual, scale = bullpens[columns][:width], ranges[columns][:width]
+        other = relieved[:, score] - usual[facing]
+        own = np.flatnonzero(half.started.score[:, side] == score)
+        if not len(own):
+            yield factored(other, facing, np.arange(cells), 3 * cells, scale, _STEP)
+            continue
+        rows, values, usual = half.started[own], started[:, own], usual.copy()
+        cell, due = rows.slot[:, side] % slots * STATES + rows.state, rows.hook_due > 0
+        parts = np.zeros((width, cells + len(own)))
+        parts[facing, :cells], usual[facing] = other, relieved[:, score]
+        his = parts[:, cells:]
+        for at in (~due, due):
+            his[:, at] = values[:, at] - usual[:, cell[at]]
+            usual[:, cell[at]] = values[:, at]
+        used = np.concatenate([np.arange(cells), (1 + due) * cells + cell])
+        yield factored(parts, np.arange(width), used, 3 * cells, scale, _STEP)
 
 
-def _against_bullpen(batting: SideChain, like: GameStates, close: bool) -> GameStates:
-    """The game states [slot, state] with no runs, against the bullpen."""
-    slot, state = np.indices((batting.slots, STATES))
-    every = GameStates.of(like.inning[0], batting.side, state, slot=(slot, slot))
-    return _with_closeness(batting.spec, every, close)
+def _by_column(answer: "Answer | None") -> Floats:
+    """Its values as [(fielding, result), batting]."""
+    if answer is None:
+        return np.zeros((0, 0))
+    return answer.values.swapaxes(0, 1).reshape(-1, answer.values.shape[2])
 
 
-def _cells(batting: SideChain, game_states: GameStates) -> tuple[Ints, Ints]:
-    return game_states.slot[:, batting.side] % batting.slots, game_states.state
+def _between_bullpens(induction: Induction, half: _Half) -> Floats:
+    """The values [(lead, fielding slot, result), (slot, state)], from the widest lead down."""
+    ended = induction.ended(half.inning, half.side)
+    kernel = induction.half_inning(half.side, half.inning, half.close).kernel()
+    leads = induction.width + np.arange(-MOST_SCORE, _SCORES)
+    live = step_back(kernel.reshape(-1, *kernel.shape[2:]), ended, leads[0], len(leads))
+    values = np.empty((len(leads), *ended.shape[2:], len(kernel), STATES))
+    values[..., :LIVE] = np.moveaxis(live, 1, -1).reshape(*values.shape[:-1], LIVE)
+    values[..., LIVE:] = np.moveaxis(ended.take(leads, axis=0, mode="clip"), 1, -1)[..., None]
+    return values[::-1].reshape(-1, len(kernel) * STATES)
 
 
-def _product(ends: Floats, values: Floats) -> Floats:
-    """`ends @ values`, skipping the columns of `ends` that are zero, as most are."""
-    reached = ends.any(axis=0)
-    return ends[:, reached] @ values[..., reached, :]
+def _against_bullpen(spec: GameSpec, half: _Half) -> GameStates:
+    """The batting side's game states [score, slot, state], against the bullpen."""
+    score, slot, state = np.indices((_SCORES, spec.sides[half.side].slots, STATES))
+    scores = [score * (side == half.side) for side in SIDES]
+    every = GameStates.of(
+        half.inning, half.side, state, score=scores, slot=(slot, slot), allowed=scores
+    )
+    return _with_closeness(spec, every, half.close)
 
 
 def _with_next(spec: GameSpec, game_states: GameStates) -> GameStates:

@@ -1,0 +1,140 @@
+"""Compiled steps of the induction over both sides' nodes, with half-innings as sparse matrices.
+
+A `Lists` has, for each start of a half-inning, the nodes at which it may end, in order of their
+runs. A `Rows` picks among those lists: against the bullpen, starts that differ only in their runs
+share one, and each row shifts its nodes by its own runs.
+
+A list is followed only until the rest of it is too unlikely to matter, given how likely the game is
+to come to its row at all. The rest is then counted with the last node that was followed, so that
+no chance is lost, and a game that is all but decided keeps its precision.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from baseout.exact.half_inning.step_kernels import step
+from baseout.model.arrays import Floats, Ints
+from baseout.model.compiling import WIDTH, add_times, aligned_empty, compiled, load, store, zeros
+
+# Where each list begins, and for each entry its node, its chance, and that of it and all after it.
+Lists = tuple[Ints, Ints, Floats, Floats]
+# The list of each row, what is added to its nodes, and a bound on the chance of coming to the row.
+Rows = tuple[Ints, Ints, Floats]
+# Some nodes of one side: their numbers, their scores, and a bound on the chance of coming to each.
+Reached = tuple[Ints, Ints, Floats]
+
+UNLIKELY = 1e-17
+_BLOCK = 4 * WIDTH  # the fielding nodes that are valued together
+
+
+@compiled()
+def listed(ends: Floats, columns: Ints, nodes: Ints, least: Floats) -> Lists:
+    """The chances `ends` [start, column] that are over `least[start]`, scaled to sum to 1.
+
+    `columns` are in the order wanted, and `nodes` has the node of each.
+    """
+    first, count = np.zeros(len(ends) + 1, np.int64), 0
+    for start in range(len(ends)):
+        own, floor = ends[start], least[start]
+        for column in range(len(own)):
+            count += own[column] > floor
+        first[start + 1] = count
+    node, chance, rest = np.empty(count, np.int64), np.empty(count), np.empty(count)
+    for start in range(len(ends)):
+        entry, own, floor = first[start], ends[start], least[start]
+        for place in range(len(columns)):
+            if entry == first[start + 1]:
+                break
+            node[entry], chance[entry] = nodes[place], own[columns[place]]
+            entry += chance[entry] > floor
+        total = 0.0
+        for entry in range(first[start + 1] - 1, first[start] - 1, -1):
+            total += chance[entry]
+            rest[entry] = total
+        for entry in range(first[start], first[start + 1]):
+            chance[entry] /= total
+            rest[entry] /= total
+    return first, node, chance, rest
+
+
+@compiled()
+def spread(lists: Lists, rows: Rows, exclusive: bool, reached: Floats) -> None:
+    """Raise the bounds `reached` [node] by the rows: by their sum if they are `exclusive`."""
+    first, node, chance, rest = lists
+    for row in range(len(rows[0])):
+        own, shift, weight = rows[0][row], rows[1][row], rows[2][row]
+        for entry in range(first[own], first[own + 1]):
+            last = _is_last(rest, entry, first[own + 1], weight)
+            # A node that is followed must be valued, even if its chance underflows.
+            added = max(weight * (rest[entry] if last else chance[entry]), UNLIKELY**2)
+            before = reached[node[entry] + shift]
+            reached[node[entry] + shift] = before + added if exclusive else max(before, added)
+            if last:
+                break
+
+
+@compiled()
+def value_rows(
+    lists: Lists,
+    rows: Rows,
+    scores: Ints,
+    leads: tuple[int, int],
+    batting: Reached,
+    fielding: Reached,
+    after: Floats,
+    ending: tuple[int, int, float, float],
+    before: Floats,
+) -> None:
+    """Write `before` [fielding node, row] from the values `after` [batting node, fielding node].
+
+    Only rows whose `scores` give a lead in the range `leads` are written. `ending` has the leads at
+    which the batting side has lost and has won, and their values, for which `after` is not read.
+    """
+    first, node, chance, rest = lists
+    loses_at, wins_at, lost, won = ending
+    block = aligned_empty((batting[0][-1] + 1, _BLOCK // WIDTH, WIDTH))
+    flat, sums = block.reshape(-1, _BLOCK), np.empty(_BLOCK)
+    for left in range(0, len(fielding[0]), _BLOCK):
+        theirs = fielding[1][left : left + _BLOCK]
+        lowest, highest, their_weight = theirs[0], theirs[0], 0.0
+        for column in range(len(theirs)):
+            lowest, highest = min(lowest, theirs[column]), max(highest, theirs[column])
+            their_weight = max(their_weight, fielding[2][left + column])
+        for place in range(len(batting[0])):
+            own, given, score = flat[batting[0][place]], after[place, left:], batting[1][place]
+            for column in range(len(theirs)):
+                lead, value = score - theirs[column], given[column]
+                own[column] = lost if lead <= loses_at else won if lead >= wins_at else value
+            for column in range(len(theirs), _BLOCK):
+                own[column] = 0.0
+
+        for row in range(len(scores)):
+            if scores[row] - lowest < leads[0] or scores[row] - highest > leads[1]:
+                continue
+            shift, weight = rows[1][row], rows[2][row] * their_weight
+            entry, stop = np.uint64(first[rows[0][row]]), np.uint64(first[rows[0][row] + 1])
+            a = b = c = d = zeros()
+            last = False
+            while not last:
+                last = _is_last(rest, entry, stop, weight)
+                share, end = rest[entry] if last else chance[entry], node[entry] + shift
+                a = add_times(a, share, load(block, (end, 0)))
+                b = add_times(b, share, load(block, (end, 1)))
+                c = add_times(c, share, load(block, (end, 2)))
+                d = add_times(d, share, load(block, (end, 3)))
+                entry += np.uint64(1)
+            store(sums, (), a)
+            store(sums[WIDTH:], (), b)
+            store(sums[2 * WIDTH :], (), c)
+            store(sums[3 * WIDTH :], (), d)
+            for column in range(len(theirs)):
+                if leads[0] <= scores[row] - theirs[column] <= leads[1]:
+                    before[np.uint64(left + column), row] = sums[column]
+
+
+@step
+def _is_last(rest: Floats, entry: Any, stop: Any, weight: float) -> bool:
+    """Whether to follow a list no further. Its places are unsigned, which spares a sign check."""
+    following = np.uint64(entry) + np.uint64(1)
+    return bool(following == np.uint64(stop) or rest[following] * weight < UNLIKELY)
