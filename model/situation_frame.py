@@ -1,6 +1,7 @@
 """Many situations, given as a data frame whose columns are named as `Situation`'s fields."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
@@ -142,6 +143,21 @@ class SituationFrame:
     def situation(self, row: int) -> Situation:
         given = {name: values[codes[row]] for name, (codes, values) in self._columns.items()}
         return Situation(**given)
+
+    def by_game(self, rows: Ints) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
+        """Indices into `rows` and their game states, by the game as its named players change it."""
+        order = np.argsort(rows)  # so that the first bad row is the one to be named
+        named = self.names_players(rows[order])
+        if (plain := order[~named]).size:
+            with self.blaming(rows[plain]):
+                game_states = self._game.game_states(self.numbers(rows[plain]))
+            yield self._game, plain, game_states
+        by_spec: dict[GameSpec, dict[int, GameStates]] = defaultdict(dict)
+        for index in order[named].tolist():
+            spec, game_state = self.placed(rows[index])
+            by_spec[spec][index] = game_state
+        for spec, found in by_spec.items():
+            yield spec, np.array([*found]), GameStates.join([*found.values()])
 
     def placed(self, row: int) -> tuple[GameSpec, GameStates]:
         """`GameSpec.at` for one row."""

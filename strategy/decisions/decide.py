@@ -5,18 +5,16 @@ tactics that the league usually tries.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from more_itertools import sliced
+from more_itertools import chunked, map_reduce
 
 from baseout.exact.groups import distinct
 from baseout.matchup.game import Game
 from baseout.model.arrays import Floats
-from baseout.model.game_spec import GameSpec
-from baseout.model.game_states import SIDES, GameStates
 from baseout.model.options import (
     BUNTS,
     INTENTIONAL_WALK,
@@ -28,23 +26,21 @@ from baseout.model.options import (
     MoveDistribution,
     Option,
 )
-from baseout.model.players import Batter
+from baseout.model.progress import progress_bar
 from baseout.model.situation import Situation
 from baseout.model.situation_frame import SituationFrame
 from baseout.model.spots import spot_of
-from baseout.strategy.decisions.at_count import AtCount, is_free
+from baseout.model.states import MOVE_SHAPE
+from baseout.strategy.decisions.at_count import is_free
 from baseout.strategy.decisions.break_even import break_even_rate, where_it_pays
 from baseout.strategy.decisions.bunts import AMATEUR_RATE
 from baseout.strategy.decisions.decision import EQUAL, FREE, Advice, Choice, Decision, within_error
 from baseout.strategy.decisions.objectives import Objective, move_values, objective_named
 from baseout.strategy.decisions.options import (
-    OptionSet,
     Rates,
-    option_set,
-    swing_away,
-    without_tactics,
 )
-from baseout.strategy.decisions.uncertainty import DecisionErrors, league_errors
+from baseout.strategy.decisions.questions import Placed, Question, questions
+from baseout.strategy.decisions.uncertainty import DecisionErrors
 from baseout.strategy.decisions.untried import is_untried
 
 _BATCH = 5000  # situations that are valued together
@@ -53,21 +49,6 @@ _ADVICE = {"best": "string", "gain": "float", "toss_up": "bool", "best_fielding"
 _NUMBERS = [f"{name}_value" for name in (SWING_AWAY, *PRICED_GAMBLES, INTENTIONAL_WALK)]
 _NUMBERS += [f"{name}_break_even" for name in PRICED_GAMBLES]
 _NUMBERS += [f"{name}_hit_break_even" for name in BUNTS]
-
-
-@dataclass(frozen=True, eq=False)
-class _Question:
-    """A situation and its `options`: swinging away, each legal bunt and steal, then the walk.
-
-    `plain` are the same options with no count, from which the sampling errors come.
-    """
-
-    spec: GameSpec
-    game_state: GameStates
-    batter: Batter | None
-    offered: OptionSet
-    options: tuple[Option, ...]
-    plain: tuple[Option, ...]
 
 
 def decide(
@@ -145,14 +126,17 @@ def decisions(
     """
     given = SituationFrame(situations, game)
     first, place = distinct(*given.codes())
-    spots = [given.situation(row) for row in first.tolist()]
-    for row in np.sort(first).tolist():
-        given.placed(row)  # so that a bad row is named before any is solved
+    placed: dict[int, Placed] = {}  # all at once, so that a bad row is named before any is solved
+    for spec, members, game_states in given.by_game(first):
+        placed |= {row: (spec, game_states[k : k + 1]) for k, row in enumerate(first[members])}
     rows, assumed = [], dict.fromkeys(given.assumed)
-    for batch in sliced(spots, _BATCH):
-        for decision in decide_each(game, batch, objective=objective, success=success):
-            rows.append(_row(decision))
-            assumed[decision.about.assumed if not game.has_lineups else ""] = None
+    with progress_bar(len(first), "situations") as advance:
+        for batch in chunked(first.tolist(), _BATCH):
+            spots, where = list(map(given.situation, batch)), [placed[row] for row in batch]
+            for decision in _decided(game, spots, where, objective, success):
+                rows.append(_row(decision))
+                assumed[decision.about.assumed if not game.has_lineups else ""] = None
+            advance(len(batch))
     types = _ADVICE | dict.fromkeys(_NUMBERS, "float")
     found = pd.DataFrame(rows, columns=list(types)).astype(types).iloc[place]
     frame = situations.assign(**{str(name): column.array for name, column in found.items()})
@@ -174,44 +158,31 @@ def decide_each(
     game: Game, spots: Sequence[Situation], *, objective: str = "win", success: Rates = None
 ) -> list[Decision]:
     """`decide` for many situations, which share one solution."""
+    return _decided(game, spots, [game.at(spot) for spot in spots], objective, success)
+
+
+def _decided(
+    game: Game, spots: Sequence[Situation], placed: Sequence[Placed], objective: str, success: Rates
+) -> list[Decision]:
     goal = objective_named(objective, ties=game.rules.last_inning is not None)
-    by_side = [option_set(game, side, success) for side in SIDES]
-    questions = [_question(game, spot, by_side) for spot in spots]
-    values: dict[_Question, Floats] = {}
-    for spec in dict.fromkeys(question.spec for question in questions):
-        asked = [question for question in questions if question.spec is spec]
-        wanted = np.array(
-            [sum(option.possible for option in {*each.options, *each.plain}) for each in asked]
-        )
-        found = move_values(spec, [each.game_state for each in asked], wanted, goal)
-        values.update(zip(asked, found, strict=True))
-    return [_decision(question, values[question], goal) for question in questions]
+    asked = questions(game, spots, placed, success)
+    values = np.empty((len(asked), MOVE_SHAPE[0], MOVE_SHAPE[2]))
+    for spec, rows in map_reduce(range(len(asked)), lambda row: asked[row].spec).items():
+        wanted = np.array([asked[row].legal.possible for row in rows])
+        values[rows] = move_values(spec, [asked[row].game_state for row in rows], wanted, goal)
+    return [_decision(question, own, goal) for question, own in zip(asked, values, strict=True)]
 
 
-def _question(game: Game, situation: Situation, by_side: Sequence[OptionSet]) -> _Question:
-    spec, game_state = game.at(situation)
-    offered, state = by_side[game_state.half[0]], int(game_state.state[0])
-    batter, swing = game.batter_at(situation), swing_away(spec.table_at(game_state), state)
-    runners = game.runners_at(situation)
-    options = plain = (swing, *offered.priced_with(state, batter, runners))
-    if count := int(game_state.count[0]):
-        chain = spec.pitch_model.chain(without_tactics(spec.table_at(game_state)))
-        at_count = AtCount(chain, state, count, int(spec.runs_to_cap(game_state)[0]))
-        own = (swing, *replace(offered, rates={}).priced_with(state, batter, runners))
-        options = tuple(at_count.option(a, b.success_rate) for a, b in zip(plain, own, strict=True))
-    return _Question(spec, game_state, batter, offered, options, plain)
-
-
-def _decision(asked: _Question, values: Floats, objective: Objective) -> Decision:
-    swing, state = asked.options[0], int(asked.game_state.state[0])
-    league, plain = league_errors(asked.offered.league), {each.name: each for each in asked.plain}
-    errors = DecisionErrors(league, state, plain[SWING_AWAY], values, asked.batter)
+def _decision(asked: Question, values: Floats, objective: Objective) -> Decision:
+    legal = asked.legal
+    swing, state, plain = legal.options[0], legal.state, {each.name: each for each in legal.plain}
+    errors = DecisionErrors(legal.shared_variance, plain[SWING_AWAY], values)
 
     def error(one: Option, other: Option) -> float:
         tried = [0.0 if each is swing else each.tried for each in (one, other)]
         return errors.between(plain[one.name], plain[other.name], tried)
 
-    batting = {option.name: option for option in asked.options if option.side == "batting"}
+    batting = {option.name: option for option in legal.options if option.side == "batting"}
     free = {name for name in batting if is_free(batting[name], state, asked.game_state.count[0])}
     at_bat = [
         _free_choice(option, values)
@@ -226,15 +197,15 @@ def _decision(asked: _Question, values: Floats, objective: Objective) -> Decisio
     # The fielding side decides first, so pitching is worth the batting side's best option.
     pitched_to = next(choice for choice in at_bat if choice.name == advice.best)
     in_field = [Choice(PITCH, "fielding", pitched_to.value, gain=0.0, gain_se=0.0)]
-    if (walk := asked.options[-1]).name == INTENTIONAL_WALK:
+    if (walk := legal.options[-1]).name == INTENTIONAL_WALK:
         value, se = _value(walk.success, values), error(walk, batting[advice.best])
         gain = (pitched_to.value or 0.0) - value
         in_field.append(Choice(walk.name, walk.side, value, gain=gain, gain_se=se))
     fielding = _advice(in_field, lambda *_: in_field[-1].gain_se or 0.0)
 
-    gambles = [each for each in asked.options if each.failure is not None and each.name not in free]
+    gambles = [each for each in legal.options if each.failure is not None and each.name not in free]
     rated = any(gamble.success_rate is not None for gamble in gambles)
-    unrated = asked.offered.amateur and not rated and any(g.name != STEAL_HOME for g in gambles)
+    unrated = legal.offered.amateur and not rated and any(g.name != STEAL_HOME for g in gambles)
     about = asked.spec.about_at(asked.game_state)
     return Decision(
         asked.game_state.describe(),
@@ -242,7 +213,7 @@ def _decision(asked: _Question, values: Floats, objective: Objective) -> Decisio
         (*at_bat, *in_field),
         batting=None if unrated else advice,
         fielding=None if unrated else fielding,
-        about=about.assuming(*(option.assumed for option in asked.options)),
+        about=about.assuming(*(option.assumed for option in legal.options)),
     )
 
 
@@ -270,13 +241,13 @@ def _batting_choice(
     )
 
 
-def _vouched_for(choice: Choice, option: Option, asked: _Question) -> Choice:
+def _vouched_for(choice: Choice, option: Option, asked: Question) -> Choice:
     """The choice, without its rate if that would make it pay where it is untried."""
     if option.habit is None or (choice.gain or 0.0) <= EQUAL:
         return choice
     now = asked.game_state
     spot = spot_of(asked.spec.rules.innings - now.inning, now.half, now.lead)
-    share = asked.offered.tried[int(option.name in STEALS), now.state, *spot].item()
+    share = asked.legal.offered.tried[int(option.name in STEALS), now.state, *spot].item()
     if not is_untried(share, option.habit):
         return choice
     return replace(choice, value=None, success_rate=None, gain=None, gain_se=None, untried=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baseout.exact.game.solution import solve
-from baseout.model.arrays import Floats
+from baseout.model.arrays import Bools, Floats
 from baseout.model.checks import choice
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import HOME, GameStates
@@ -61,9 +61,9 @@ def value_after(
 
 
 def move_values(
-    spec: GameSpec, game_states: Sequence[GameStates], wanted: Floats, objective: Objective
+    spec: GameSpec, game_states: Sequence[GameStates], wanted: Bools, objective: Objective
 ) -> Floats:
-    """Values [game state, kind, next state] of the moves where `wanted` is not zero, else 0."""
+    """Values [game state, kind, next state] of the moves that are `wanted`, and 0 for the rest."""
     which, kind, state = wanted.nonzero()
     before = GameStates.join(game_states)[which]
     values = np.zeros(wanted.shape)

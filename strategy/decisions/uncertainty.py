@@ -5,7 +5,8 @@ this state and those that follow; and the batter's record, if only one of the op
 hit. Later innings are common to both options, so their errors all but cancel and are left out.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -87,15 +88,18 @@ def _covariance(league: League, run_values: Floats) -> Floats:
     return influence / np.where(counts > 0, counts, 1) @ influence.T
 
 
-@dataclass(frozen=True, eq=False)
 class DecisionErrors:
-    """The errors in one decision, whose moves from `state` have `values` [kind, next state]."""
+    """The errors in one decision, whose moves have `values` [kind, next state].
 
-    league: LeagueErrors
-    state: int
-    swing: Option
-    values: Floats
-    batter: Batter | None
+    `shared` is `LeagueErrors.shared` for two of its options.
+    """
+
+    def __init__(
+        self, shared: Callable[[Option, Option], float], swing: Option, values: Floats
+    ) -> None:
+        self._shared, self._values = shared, values
+        self._of_a_swing = _variance(swing.success.moves, values)
+        self._of_attempts: dict[str, float] = {}
 
     def between(self, one: Option, other: Option, tried: Sequence[float]) -> float:
         """The standard error of the difference between two options, or NaN if a rate is unknown.
@@ -103,24 +107,27 @@ class DecisionErrors:
         `tried` is the chance that each departs from swinging away. A gamble's own attempts matter
         only as often as it comes to a bunt or a throw.
         """
-        shared = self.league.shared(self.state, self.swing, self.batter, one, other)
-        of_a_swing = _variance(self.swing.success.moves, self.values)
-        own = np.square(tried) @ [self._attempts_variance(each) for each in (one, other)]
-        return float(np.sqrt(own + max(tried) ** 2 * shared * of_a_swing))
+        variance = max(tried) ** 2 * self._shared(one, other) * self._of_a_swing
+        for option, share in zip((one, other), tried, strict=True):
+            if option.name not in self._of_attempts:
+                self._of_attempts[option.name] = _attempts_variance(option, self._values)
+            variance += share**2 * self._of_attempts[option.name]
+        return math.sqrt(variance)
 
-    def _attempts_variance(self, option: Option) -> float:
-        """The variance of a gamble's value, from the sample of its own attempts."""
-        success, failure, rate = option.success, option.failure, option.success_rate
-        if failure is None or rate is None:
-            return 0.0
-        variance = rate * _variance(success.moves, self.values)
-        variance += (1 - rate) * _variance(failure.moves, self.values)
-        if not option.rate_given:
-            stake = float(np.vdot(success.moves - failure.moves, self.values))
-            # Half a success and half a failure keep a rate of 0 or 1 from seeming certain.
-            smoothed = (rate * option.attempts + 0.5) / (option.attempts + 1)
-            variance += smoothed * (1 - smoothed) * stake**2
-        return variance / option.attempts
+
+def _attempts_variance(option: Option, values: Floats) -> float:
+    """The variance of a gamble's value, from the sample of its own attempts."""
+    success, failure, rate = option.success, option.failure, option.success_rate
+    if failure is None or rate is None:
+        return 0.0
+    variance = rate * _variance(success.moves, values)
+    variance += (1 - rate) * _variance(failure.moves, values)
+    if not option.rate_given:
+        stake = float(np.vdot(success.moves - failure.moves, values))
+        # Half a success and half a failure keep a rate of 0 or 1 from seeming certain.
+        smoothed = (rate * option.attempts + 0.5) / (option.attempts + 1)
+        variance += smoothed * (1 - smoothed) * stake**2
+    return variance / option.attempts
 
 
 def _variance(chances: Floats, values: Floats) -> float:
