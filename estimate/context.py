@@ -13,6 +13,7 @@ it.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,7 +27,8 @@ from baseout.data.store.seasons import (
     seasons,
     stored_season,
 )
-from baseout.estimate.reweight import require_events, weighted_plays
+from baseout.estimate.play_groups import PlayGroups, WeightedRows
+from baseout.estimate.reweight import require_events
 from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.errors import BaseoutError
 from baseout.model.events import Event, Tactic
@@ -37,6 +39,7 @@ from baseout.model.table import PickedTables, Table, Transitions
 # The set-up inning, which is the last `Phase`, is measured together with the middle ones.
 FITTED_PHASES = int(Phase.SETUP)
 _FITTED_AS = np.array([*range(FITTED_PHASES), Phase.MIDDLE])
+_IS_LAST = np.isin(list(Phase), [Phase.LAST, Phase.LAST_CLOSE])
 # Forecasts of the next season hardly change for a fade of 0.7 to 0.9 or a prior of 5 to 100.
 FADE = 0.8
 PRIOR_PLAYS = 50
@@ -99,7 +102,7 @@ class Context:
         cells = np.ravel_multi_index((picked.rows, _FITTED_AS[:, None], np.asarray(rated)), sizes)
         different, place = np.unique(cells, return_inverse=True)
         row, phase, own = np.unravel_index(different, sizes)
-        covariates = covariates_of(source[picked.rows[-1]])
+        covariates = covariates_of(picked)
         made = self.in_phase(source, covariates, side, phase[:, None], own[:, None] > 0, row)
         return PickedTables(made, place.reshape(cells.shape))
 
@@ -120,10 +123,13 @@ class Context:
         are given.
         """
         require_events(tables)
-        own_line = (rated & np.isin(phase, [Phase.LAST, Phase.LAST_CLOSE]))[..., None] & _PITCHED
+        own_line = (rated & _IS_LAST[phase])[..., None] & _PITCHED
         middle, weights = (self.weights[covariates, side, p] for p in (Phase.MIDDLE, phase))
         weights = np.where(own_line, middle, weights)
-        return weighted_plays(tables, play_groups(tables.transitions), weights, rows)
+        groups = _grouped(tables.transitions)
+        if rows is None:
+            return groups.weighted(tables, weights)
+        return WeightedRows(groups, tables, rows, weights)
 
 
 def has_context(league: League) -> bool:
@@ -166,6 +172,11 @@ def play_groups(plays: Transitions) -> Ints:
     return np.where(plays.tactic == Tactic.BUNT, _BUNT, _GROUP_OF_EVENT[plays.event])
 
 
+@lru_cache(maxsize=8)
+def _grouped(plays: Transitions) -> PlayGroups:
+    return PlayGroups(plays, play_groups(plays), GROUPS)
+
+
 def _shrunk_ratios(observed: Floats, expected: Floats) -> Floats:
     """Extra innings are shrunk toward the last scheduled one, and the rest toward no effect."""
     ratios = (observed + PRIOR_PLAYS) / (expected + PRIOR_PLAYS)
@@ -177,8 +188,8 @@ def _shrunk_ratios(observed: Floats, expected: Floats) -> Floats:
 
 def covariates_of(tables: Table) -> Covariates:
     """Identical slots do not count as a lineup, so that they play as a single table does."""
-    slots = tables.probability.reshape(-1, *tables.probability.shape[-2:])[-1]
-    alike = np.allclose(slots, slots[0], rtol=0, atol=1e-9)
+    slots = tables[(-1,) * (len(tables.shape) - 1)].probability
+    alike = all(np.abs(slot - slots[0]).max() <= 1e-9 for slot in slots[1:])
     return Covariates(
         Covariates.LINEUP * (not alike) + Covariates.PITCHERS * (tables.shape[-2] > 1)
     )

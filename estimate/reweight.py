@@ -8,12 +8,15 @@ their chance in every state.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from baseout.exact.half_inning.one_batter import expected_visits, fundamental_matrix
+from baseout.estimate.line_weights import Lines, line_weights
+from baseout.estimate.play_groups import PlayGroups
+from baseout.exact.half_inning.one_batter import expected_visits
 from baseout.model.arrays import Floats, Ints
 from baseout.model.basic import advance
 from baseout.model.errors import BaseoutError
@@ -23,11 +26,7 @@ from baseout.model.table import Table, Transitions, unchecked_table
 
 Groups = Sequence[Sequence[Event]]
 
-_TOLERANCE = 1e-12
-_MOST_ROUNDS = 500
-_CORRECTIONS, _FIRST_MISS, _MOST_SOLVED = 3, 1e-2, 16
-_TRACE, _TINY = 1e-30, np.finfo(float).tiny
-_LEAST_LEFT = 0.01  # the share of a group that is left to its other plays, whatever is set
+_TRACE = 1e-30
 
 
 class SetPlays(NamedTuple):
@@ -35,18 +34,6 @@ class SetPlays(NamedTuple):
 
     rows: Ints
     chances: Floats
-
-
-class _SetAside(NamedTuple):
-    """What `SetPlays` do, with the axes [line, state] first.
-
-    `onward` is by next state and `made` by group. `left` is the factor on the chances of the
-    groups' other plays that makes room for them.
-    """
-
-    onward: Floats
-    made: Floats
-    left: Floats
 
 
 def play_frequencies(table: Table) -> Floats:
@@ -68,46 +55,58 @@ def played_shares(table: Table, groups: Groups) -> Floats:
     return shares
 
 
-def reweight(table: Table, groups: Groups, counts: Floats) -> Table:
-    """One table for each line of `counts` [..., group], whose played shares are that line's."""
-    require_events(table)
-    shares = counts / counts.sum(axis=-1, keepdims=True)
-    if (shares == 0).any():
-        table = _with_every_group(table, groups)
-    weights = solve_weights(table, groups, shares.reshape(-1, len(groups)))
-    return weighted(table, groups, weights.reshape(shares.shape))
-
-
-def reweight_around(
-    table: Table, groups: Groups, counts: Floats, setting: Callable[[Table, Floats], SetPlays]
+def reweight(
+    table: Table,
+    groups: Groups,
+    counts: Floats,
+    setting: Callable[[Table, Floats], SetPlays] | None = None,
 ) -> Table:
-    """`reweight` for `counts` [line, group], where some plays of the groups have their chances set.
+    """One table for each line of `counts` [..., group], whose played shares are that line's.
 
-    `setting` gives those plays for a table and the lines' shares. They count toward each line.
+    Some plays of the groups may have their chances set: `setting` gives those for a table and the
+    shares [line, group]. They count toward each line.
     """
     require_events(table)
-    shares = counts / counts.sum(axis=-1, keepdims=True)
+    shares = (counts / counts.sum(axis=-1, keepdims=True)).reshape(-1, len(groups))
     if (shares == 0).any():
         table = _with_every_group(table, groups)
-    plays, group = table.transitions, group_of_plays(table, groups)
-    rows, chances = setting(table, shares)
-
-    def summed(column: Ints, width: int) -> Floats:
-        cells = np.arange(len(shares))[:, None] * LIVE + plays.state[rows]
-        sums = np.bincount((cells * width + column[rows]).ravel(), chances.ravel(), size * width)
-        return np.asarray(sums, float).reshape(len(shares), LIVE, width)
-
-    size, rest = len(shares) * LIVE, table.probability.copy()
+    plays, by_event = table.transitions, event_groups(table.transitions, groups)
+    rows, chances = setting(table, shares) if setting else (np.zeros(0, int), shares[:1, :0])
+    rest = table.probability.copy()
     rest[rows] = 0.0
-    made = summed(group, len(groups))
-    before, now = (plays.state_sums(p * (group < len(groups))) for p in (table.probability, rest))
-    left = (before - made.sum(axis=-1)) / np.where(now > 0, now, 1.0)
-    others = unchecked_table(plays, rest)
-    aside = _SetAside(summed(plays.after, STATES)[..., :LIVE], made, left)
-    weights = solve_weights(others, groups, shares, aside)
-    probability = _scaled_groups(others, group, weights, left)
-    probability[:, rows] = chances
-    return unchecked_table(plays, probability)
+    cells, size = by_event.cell * STATES + plays.after, LIVE * (len(groups) + 1) * STATES
+    onward = np.asarray(np.bincount(cells, rest, size), float).reshape(LIVE, -1, STATES)
+    grouped = onward[:, :-1].sum(axis=-1)
+    if (missing := (grouped.sum(axis=0) == 0) & shares.any(axis=0)).any():
+        raise BaseoutError(f"the model has no {EVENTS[groups[missing.argmax()][0]]} to reweight")
+
+    fixed = _set_chances(by_event, rows, chances)
+    made = fixed @ (np.arange(fixed.shape[-1]) >= LIVE)
+    room = plays.state_sums(table.probability * (by_event.group < len(groups))) - made
+    fixed[..., :LIVE] += onward[:, -1, :LIVE]
+    lines = Lines(shares, np.broadcast_to(room, (len(shares), LIVE)), fixed)
+    total = grouped.sum(axis=1)
+    factors = by_event.factors(
+        grouped, line_weights(onward[:, :-1], lines), room / np.where(total > 0, total, 1.0)
+    )
+    # The set plays are picked up from further columns, which is quicker than to put them in.
+    column = by_event.cell.copy()
+    column[rows], rest[rows] = factors.shape[1] + np.arange(len(rows)), 1.0
+    probability = (np.hstack([factors, chances]) if setting else factors).take(column, axis=1)
+    probability *= rest
+    return unchecked_table(plays, probability.reshape(*counts.shape[:-1], len(plays)))
+
+
+def _set_chances(by_event: PlayGroups, rows: Ints, chances: Floats) -> Floats:
+    """Those of `SetPlays`, laid out as `Lines.fixed`."""
+    plays, width = by_event.plays, LIVE + by_event.count
+    live = np.flatnonzero(plays.after[rows] < LIVE)
+    cells = plays.state[rows] * width
+    cells = np.append((cells + plays.after[rows])[live], cells + LIVE + by_event.group[rows])
+    places = np.arange(len(chances))[:, None] * (LIVE * width) + cells
+    both = chances.take(np.append(live, np.arange(len(rows))), axis=1)
+    sums = np.bincount(places.ravel(), both.ravel(), len(chances) * LIVE * width)
+    return np.asarray(sums, float).reshape(len(chances), LIVE, width)
 
 
 def weighted(table: Table, groups: Groups, weights: Floats) -> Table:
@@ -115,99 +114,20 @@ def weighted(table: Table, groups: Groups, weights: Floats) -> Table:
 
     The table may itself be an array, whose axes broadcast against those of the weights.
     """
-    return weighted_plays(table, group_of_plays(table, groups), weights)
+    return event_groups(table.transitions, groups).weighted(table, weights)
 
 
-def weighted_plays(table: Table, group: Ints, weights: Floats, rows: Ints | None = None) -> Table:
-    """`weighted`, given the group of each transition. Those past the last keep their chances.
-
-    With a list of `rows` it is that of `table[rows]`, which is quicker if they repeat.
-    """
-    return unchecked_table(table.transitions, _scaled_groups(table, group, weights, rows=rows))
+def event_groups(plays: Transitions, groups: Groups) -> PlayGroups:
+    """The plays by the groups of their events."""
+    return _event_groups(plays, tuple(map(tuple, groups)))
 
 
-def _scaled_groups(
-    table: Table, group: Ints, weights: Floats, left: Floats | int = 1, rows: Ints | None = None
-) -> Floats:
-    plays, count = table.transitions, weights.shape[-1]
-    chances = _group_chances(table, group, count)[..., :-1]
-    scale = left * _state_scale(chances if rows is None else chances[rows], weights)
-    factors = np.ones((*scale.shape, count + 1))
-    np.multiply(scale[..., None], weights[..., None, :], out=factors[..., :-1])
-    flat = factors.reshape(*factors.shape[:-2], -1)
-    probability: Floats = flat.take(plays.state * (count + 1) + group, axis=-1)
-    if rows is None:
-        probability *= table.probability
-    else:
-        for own, row in zip(probability, rows, strict=True):
-            own *= table.probability[row]
-    return probability
-
-
-def solve_weights(
-    table: Table, groups: Groups, shares: Floats, aside: _SetAside | None = None
-) -> Floats:
-    """The weights [line, group] with which a single table plays out to `shares` [line, group]."""
-    plays, group = table.transitions, group_of_plays(table, groups)
-    cells = (plays.state * (len(groups) + 1) + group) * STATES + plays.after
-    sums = np.bincount(cells, table.probability, LIVE * (len(groups) + 1) * STATES)
-    onward = np.asarray(sums, float).reshape(LIVE, -1, STATES)  # [state, group, next state]
-    grouped, fixed = onward[:, :-1, :LIVE].copy(), onward[:, -1, :LIVE]
-    chances = onward[:, :-1].sum(axis=-1)
-    if (missing := (chances.sum(axis=0) == 0) & shares.any(axis=0)).any():
-        raise BaseoutError(f"the model has no {EVENTS[groups[missing.argmax()][0]]} to reweight")
-
-    by_group = onward.swapaxes(0, 1)
-    if aside:  # the first guess is the mean of the lines' plays
-        by_group = np.concatenate([by_group[:-1] * aside.left.mean(axis=0)[:, None], by_group[-1:]])
-        by_group[-1, :, :LIVE] += aside.onward.mean(axis=0)
-    usual = fundamental_matrix(by_group)
-    left, fixed = (aside.left, aside.onward + fixed) if aside else (np.ones(1), fixed)
-    made, wanted = aside.made if aside else None, shares
-    visits, change = np.tile(usual[0], (len(shares), 1)), np.full(len(shares), _FIRST_MISS)
-
-    def matched(old: Floats) -> Floats:
-        if made is None:
-            return _matching(chances, wanted, visits, old)
-        spent, free = (visits[:, None] @ made)[:, 0], visits * left
-        whole = wanted * (spent.sum(axis=1) + free @ chances.sum(axis=1))[:, None]
-        return _matching(chances, np.maximum(whole - spent, _LEAST_LEFT * whole), free, old)
-
-    weights, unsettled = matched(shares), np.arange(len(shares))
-    for _ in range(_MOST_ROUNDS):
-        old = weights[unsettled]
-        live = old @ grouped  # [state, line, next state]
-        live *= (left * _state_scale(chances, old)).T[..., None]
-        live = live.swapaxes(0, 1)
-        live += fixed
-        visits = _refined(visits, live, usual, change)
-        weights[unsettled] = new = matched(old)
-        change = np.abs(new - old).max(axis=1)
-        if (going := change > _TOLERANCE).all():
-            continue
-        if not going.any():
-            break
-        unsettled, visits, change, wanted = (x[going] for x in (unsettled, visits, change, wanted))
-        if made is not None:
-            made, left, fixed = made[going], left[going], fixed[going]
-    return weights
-
-
-def _refined(visits: Floats, live: Floats, usual: Floats, slack: Floats) -> Floats:
-    """`expected_visits` of each line's `live`, from a guess, to within about its `slack`.
-
-    Correcting the guess by the league's fundamental matrix, `usual`, costs a fraction of a solve.
-    Only a line that is too unlike the league's for that is solved, or a few, which are quicker so.
-    """
-    if len(live) <= _MOST_SOLVED:
-        return expected_visits(live)
-    for _ in range(_CORRECTIONS):
-        miss = (visits[:, None] @ live)[:, 0] - visits
-        miss[:, 0] += 1.0
-        visits = visits + miss @ usual
-    if (rough := ~(np.abs(miss).max(axis=1) < slack) | (visits < 0).any(axis=1)).any():
-        visits[rough] = expected_visits(live[rough])
-    return visits
+@lru_cache(maxsize=16)
+def _event_groups(plays: Transitions, groups: tuple[tuple[Event, ...], ...]) -> PlayGroups:
+    group = np.full(len(Event), len(groups))
+    for index, events in enumerate(groups):
+        group[list(events)] = index
+    return PlayGroups(plays, group[plays.event], len(groups))
 
 
 def require_events(table: Table) -> None:
@@ -216,41 +136,6 @@ def require_events(table: Table) -> None:
             "a matrix or a counts file has no events, so it cannot be reweighted for players, "
             "teams or a scoring level; use a season or a fitted model"
         )
-
-
-def _matching(chances: Floats, shares: Floats, visits: Floats, weights: Floats) -> Floats:
-    """A few steps of proportional fitting toward `shares`, with the visits held fixed."""
-    grouped, across = visits * chances.sum(axis=1), np.ascontiguousarray(chances.T)
-    for _ in range(3):
-        per_weight = (grouped / np.maximum(weights @ across, _TINY)) @ chances
-        weights = np.divide(shares, per_weight, out=np.zeros_like(shares), where=per_weight > 0)
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
-
-
-def _state_scale(chances: Floats, weights: Floats) -> Floats:
-    """The factor that restores the groups' total chance in each state: [..., state]."""
-    total = (chances @ weights[..., None])[..., 0] if chances.ndim > 2 else weights @ chances.T
-    scale: Floats = (chances @ np.ones(chances.shape[-1])) / np.maximum(total, _TINY)
-    return scale
-
-
-def group_of_plays(table: Table, groups: Groups) -> Ints:
-    """Each transition's group; one past the last for those in none."""
-    group = np.full(len(Event), len(groups))
-    for index, events in enumerate(groups):
-        group[list(events)] = index
-    return group[table.transitions.event]
-
-
-def _group_chances(table: Table, group: Ints, groups: int) -> Floats:
-    """[..., state, group], with the plays of no group last."""
-    cells = table.transitions.state * (groups + 1) + group
-    starts = np.flatnonzero(np.diff(cells, prepend=-1))  # a cell's plays mostly lie together
-    parts = np.add.reduceat(table.probability.reshape(-1, len(cells)), starts, axis=1)
-    size = LIVE * (groups + 1)
-    places = np.arange(len(parts))[:, None] * size + cells[starts]
-    sums = np.bincount(places.ravel(), parts.ravel(), len(parts) * size)
-    return np.asarray(sums, float).reshape(*table.shape, LIVE, groups + 1)
 
 
 def _with_every_group(table: Table, groups: Groups) -> Table:

@@ -13,7 +13,7 @@ import numpy as np
 from baseout.data.store.players import season_effects
 from baseout.data.store.seasons import last_season
 from baseout.estimate.habits import Habits, habits
-from baseout.estimate.reweight import reweight, reweight_around
+from baseout.estimate.reweight import reweight
 from baseout.estimate.shrinkage import league_shares, player_shares
 from baseout.matchup.running import among, batters_before, behind
 from baseout.matchup.tactics import own_tactics
@@ -103,9 +103,11 @@ def own_tables(league: League, own: Habits, batter: Ints, lines: Floats) -> Tabl
     batter = np.broadcast_to(batter, shape).ravel()
     if not (known := own.known[batter, : Habit.STEALS].any(axis=1)).any():
         return line_tables(league, lines)
-    factors = own.factors[batter[known]]
-    tables = reweight_around(
-        league.table, PA_RESULT_GROUPS, flat[known], partial(own_tactics, factors)
+    tables = reweight(
+        league.table,
+        PA_RESULT_GROUPS,
+        flat[known],
+        partial(own_tactics, own.factors, batter[known]),
     )
     if not known.all():
         others, rank = line_tables(league, flat[~known]), np.cumsum([~known, known], axis=1) - 1

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baseout.estimate.reweight import SetPlays, group_of_plays, play_frequencies
+from baseout.estimate.reweight import SetPlays, event_groups, play_frequencies
+from baseout.exact.groups import distinct
 from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.habits import Habit, batter_habits, bunt_worked
 from baseout.model.players import PA_RESULT_GROUPS, PA_RESULTS
@@ -25,55 +26,79 @@ _MORE_WALKS = 1.07
 
 
 class _Tactics(NamedTuple):
-    """A table's bunts and intentional walks, as parallel arrays. `per_pa` is [play, outcome]."""
+    """A table's bunts and intentional walks, which are its `rows`, in kinds that are scaled alike.
+
+    `kind` and `usual` are each row's kind and chance, and the arrays from `habit` to `rate` are by
+    kind. The last four are [kind, state], [kind, habit], [kind, outcome] and [state].
+    """
 
     rows: Ints
+    kind: Ints
+    usual: Floats
     habit: Ints
     worked: Bools
     outcome: Ints
-    per_pa: Floats
+    state: Ints
     rate: Floats  # at which the sacrifices of its state work
+    by_state: Floats
+    by_habit: Floats
+    by_outcome: Floats
+    room: Floats
 
 
 @lru_cache(maxsize=16)
 def _tactics(table: Table) -> _Tactics:
     plays, chance = table.transitions, table.probability
-    habit, outcome = batter_habits(plays), group_of_plays(table, PA_RESULT_GROUPS)
+    habit, outcome = batter_habits(plays), event_groups(plays, PA_RESULT_GROUPS).group
     # A table of few plays may have nothing else in some state, or for some outcome.
     plain = (habit < 0) & (plays.kind != RUNNING) & (chance > 0)
     usable = np.isin(plays.state, plays.state[plain]) & np.isin(outcome, outcome[plain])
     rows = np.flatnonzero((habit >= 0) & usable)
-    often = play_frequencies(table)
-    per_pa = often[rows, None] / (often @ (plays.kind != RUNNING))
     worked = bunt_worked(plays.state, plays.after)
+    first, kind = distinct(*(own[rows] for own in (plays.state, habit, worked, outcome)))
     bunts = chance * (habit == Habit.SACRIFICES)
-    tried, good = (plays.state_sums(each)[plays.state[rows]] for each in (bunts, bunts * worked))
+    tried, good = (plays.state_sums(each) for each in (bunts, bunts * worked))
     rate = np.divide(good, tried, out=good, where=tried > 0)
-    by_outcome = per_pa * np.eye(len(PA_RESULTS))[outcome[rows]]
-    return _Tactics(rows, habit[rows], worked[rows], outcome[rows], by_outcome, rate)
+    one = rows[first]
+    habit, worked, outcome, state = habit[one], worked[one], outcome[one], plays.state[one]
+    often = play_frequencies(table)
+    per_pa = np.bincount(kind, often[rows])[:, None] / (often @ (plays.kind != RUNNING))
+    by_state = np.bincount(kind, chance[rows])[:, None] * np.eye(LIVE)[state]
+    batted = plays.state_sums(chance * (plays.kind != RUNNING))
+    return _Tactics(
+        rows,
+        kind,
+        chance[rows],
+        habit,
+        worked,
+        outcome,
+        state,
+        rate[state],
+        by_state,
+        per_pa * np.eye(Habit.STEALS)[habit],
+        per_pa * np.eye(len(PA_RESULTS))[outcome],
+        np.maximum(_MOST_OF_STATE * batted, by_state.sum(axis=0)),
+    )
 
 
-def own_tactics(factors: Floats, table: Table, shares: Floats) -> SetPlays:
-    """The chances of the tactics of batters with `Habits.factors` and lines [line, outcome]."""
-    plays, own = table.transitions, _tactics(table)
+def own_tactics(factors: Floats, batter: Ints, table: Table, shares: Floats) -> SetPlays:
+    """The chances of the tactics in some lines [line, outcome].
+
+    `batter` is each line's row in `factors`, which are as `Habits` has them.
+    """
+    own = _tactics(table)
     odds = np.where(own.habit == Habit.SACRIFICES, factors[:, Habit.BUNTING, None], 1.0)
     scale = factors[:, own.habit] * np.where(own.worked, odds, 1) / (own.rate * (odds - 1) + 1)
-    scale[:, own.habit == Habit.WALKED] *= _MORE_WALKS
-
-    state, usual = plays.state[own.rows], table.probability[own.rows]
-    by_state = usual[:, None] * np.eye(LIVE)[state]
-    batted = plays.state_sums(table.probability * (plays.kind != RUNNING))
-    room = np.maximum(_MOST_OF_STATE * batted, by_state.sum(axis=0))
-    by_habit = own.per_pa.sum(axis=1)[:, None] * np.eye(Habit.STEALS)[own.habit]
-    wanted = scale @ by_habit
+    scale *= np.where(own.habit == Habit.WALKED, _MORE_WALKS, 1.0)
+    wanted = scale @ own.by_habit
     for _ in range(_ROUNDS):  # what one state has no room for goes to the others
-        if (cut := _cut(scale @ by_state, room)).min(initial=1) == 1:
+        if (cut := _cut(scale @ own.by_state, own.room)).min(initial=1) == 1:
             break
-        scale *= cut[:, state]
-        scale *= (wanted / np.maximum(scale @ by_habit, np.finfo(float).tiny))[:, own.habit]
-    scale *= _cut(scale @ by_state, room)[:, state]
-    scale *= _cut(scale @ own.per_pa, _MOST_OF_OUTCOME * shares)[:, own.outcome]
-    return SetPlays(own.rows, scale * usual)
+        scale *= cut[:, own.state]
+        scale *= (wanted / np.maximum(scale @ own.by_habit, np.finfo(float).tiny))[:, own.habit]
+    scale = (scale * _cut(scale @ own.by_state, own.room)[:, own.state])[batter]
+    scale *= _cut(scale @ own.by_outcome, _MOST_OF_OUTCOME * shares).take(own.outcome, axis=1)
+    return SetPlays(own.rows, scale.take(own.kind, axis=1) * own.usual)
 
 
 def _cut(amount: Floats, most: Floats) -> Floats:

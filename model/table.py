@@ -74,11 +74,19 @@ class Transitions:
         """For each live state, whether it has any plays."""
         return np.bincount(self.state, minlength=LIVE) > 0
 
+    @cached_property
+    def has_events(self) -> bool:
+        return not (self.event == Event.BATTER_PLAY).any()
+
+    @cached_property
+    def firsts(self) -> Ints:
+        """The first play of each `known` state."""
+        return np.searchsorted(self.state, np.flatnonzero(self.known))
+
     def state_sums(self, values: Floats) -> Floats:
         """Values on the last axis (transition) summed by state: [..., state]."""
         sums = np.zeros((*values.shape[:-1], LIVE))
-        starts = np.searchsorted(self.state, np.flatnonzero(self.known))
-        sums[..., self.known] = np.add.reduceat(values, starts, axis=-1)
+        sums[..., self.known] = np.add.reduceat(values, self.firsts, axis=-1)
         return sums
 
 
@@ -215,13 +223,12 @@ class Table:
     @property
     def has_events(self) -> bool:
         """Whether plays carry the scorer's result, which reweighting needs."""
-        return not (self.transitions.event == Event.BATTER_PLAY).any()
+        return self.transitions.has_events
 
     @cached_property
     def known(self) -> Bools:
         """For each live state, whether every table of the array has plays from it."""
-        plays = self.transitions
-        firsts = np.searchsorted(plays.state, np.arange(LIVE))  # these nearly always settle it
+        plays, firsts = self.transitions, self.transitions.firsts  # these nearly always settle it
         if plays.known.all() and (not self.shape or self.probability[..., firsts].all()):
             return plays.known
         filled = self.transitions.state_sums(self.probability).reshape(-1, LIVE) > 0
@@ -308,8 +315,9 @@ class PickedTables(Table):
 
     def __getitem__(self, index: Any) -> Table:
         parts = np.index_exp[index]
-        if len(parts) <= self.rows.ndim and all(isinstance(p, int | np.integer) for p in parts):
-            return self.source[self.rows[parts]]
+        if all(np.asarray(part).dtype.kind == "i" for part in parts):
+            rows, rest = self.rows[parts[: self.rows.ndim]], parts[self.rows.ndim :]
+            return self.source[(rows, *rest) if rest else rows]
         return super().__getitem__(index)
 
     @cached_property

@@ -8,7 +8,7 @@ mixture over both sides' levels is one pass of matrix products, and not one for 
 import numpy as np
 
 from baseout.exact.game.endings import Finals, WholeHalf, ended, play_extras
-from baseout.exact.game.pregame_sides import LevelHalves, Side
+from baseout.exact.game.pregame_sides import LastHalf, Side
 from baseout.exact.half_inning.visits import MOST_PLAY_RUNS
 from baseout.model.arrays import Floats, Ints
 from baseout.model.form import LEVEL_CHANCES, Form
@@ -17,6 +17,7 @@ from baseout.model.game_states import AWAY, HOME, SIDES
 
 # Chances that are dropped. Together they come to some hundreds of times as much.
 _NEGLIGIBLE = 1e-15
+_UNSEEN = 1e-4  # the scores that are left out have this share of a negligible chance
 ROUGHLY = 1e-10  # for thousands of games at a time, as it takes half as long
 
 
@@ -53,58 +54,55 @@ def pregame_scores(
 
 
 def _last_inning(
-    spec: GameSpec,
-    away: list[LevelHalves],
-    home: list[LevelHalves],
-    together: Floats,
-    finals: Finals,
+    spec: GameSpec, away: list[LastHalf], home: list[LastHalf], together: Floats, finals: Finals
 ) -> Floats:
     """Add the games that it ends, and return the ties [score, away leadoff, home leadoff]."""
-    (levels, aways_before, aways, _), (_, homes_before, homes, _) = (
-        away[0].ends.shape,
-        home[0].ends.shape,
+    away_scores, home_scores = (_scores(own, finals.negligible * _UNSEEN) for own in (away, home))
+    (levels, aways_before, aways), (_, homes_before, homes) = (
+        own.shape[1:] for own in (away_scores, home_scores)
     )
     # Whether each of a side's half-innings is the one played: [their score, its own before it].
     tops = _chosen(spec, len(away), np.arange(aways_before) - np.arange(homes_before)[:, None])
     lead = np.arange(homes_before) - np.arange(aways)[:, None]
-    bottoms = [(lead <= 0) * chosen for chosen in _chosen(spec, len(home), lead)]
+    bottoms = (lead <= 0) * _chosen(spec, len(home), lead)
 
     # The visitors' chances at the middle of the inning, given the rest: [home level, away, home].
-    middle = np.sum([top @ _scores(own) for top, own in zip(tops, away, strict=True)], axis=0)
-    middle = np.tensordot(together.T, middle.swapaxes(1, 2), 1)
-    scored = list(map(_scores, home))
-    finals.add((middle * scored[0].sum(axis=2)[:, None]).sum(axis=0) * (lead > 0))
-    played, homers = np.zeros((aways, homes)), np.zeros((aways, homes, MOST_PLAY_RUNS))
-    for bottom, own, runs in zip(bottoms, home, scored, strict=True):
-        needed = middle * bottom
-        played += (needed @ runs).sum(axis=0)
-        hits = needed @ own.homers.reshape(levels, homes_before, -1)
-        homers += hits.sum(axis=0).reshape(homers.shape)
-    finals.add(ended(played, homers, 0, spec.schedule[spec.schedule.innings, HOME]))
+    middle = (tops[:, None] @ away_scores).sum(axis=0).swapaxes(1, 2)
+    middle = (together.T @ middle.reshape(levels, -1)).reshape(middle.shape)
+    finals.add((middle * home_scores[0].sum(axis=2)[:, None]).sum(axis=0) * (lead > 0))
+    needed = (middle * bottoms[:, None]).transpose(2, 0, 1, 3).reshape(aways, -1)
+    played = needed @ home_scores.reshape(-1, homes)
+    homers = needed @ np.array([own.homers(homes) for own in home]).reshape(needed.shape[1], -1)
+    rules = spec.schedule[spec.schedule.innings, HOME]
+    finals.add(ended(played, homers.reshape(aways, homes, MOST_PLAY_RUNS), 0, rules))
 
     ties = int(np.flatnonzero(played.diagonal() > finals.negligible).max(initial=0)) + 1
-    visitors, hosts = [], []  # each [score, home score before the inning, level, slot]
+    before = min(ties, homes_before)
+    # Each is [level, home score before the inning, score, slot].
+    visitors, hosts = np.zeros((levels, before, ties, 1)), np.zeros((levels, before, ties, 1))
     for top, own in zip(tops, away, strict=True):
-        visitors.append(
-            np.tensordot(top[:ties], own.ends[:, :, :ties], (1, 1)).transpose(2, 0, 1, 3)
-        )
+        ends = own.leadoffs(ties)
+        chosen = top[:before, : ends.shape[1]] @ ends.reshape(*ends.shape[:2], -1)
+        visitors = visitors + chosen.reshape(levels, before, ties, -1)
     for bottom, own in zip(bottoms, home, strict=True):
-        hosts.append(
-            own.ends[:, :ties, :ties].transpose(2, 1, 0, 3) * bottom[:ties, :ties, None, None]
-        )
+        hosts = hosts + own.leadoffs(ties) * bottom[:ties, :before].T[..., None]
     first, second = (
-        np.sum(own, axis=0).reshape(*own[0].shape[:2], -1) for own in (visitors, hosts)
+        own.transpose(2, 1, 0, 3).reshape(ties, before, -1) for own in (visitors, hosts)
     )
     pairs = together.repeat(first.shape[2] // levels, 0).repeat(second.shape[2] // levels, 1)
     return np.asarray(first.swapaxes(1, 2) @ second * pairs)
 
 
-def _scores(half: LevelHalves) -> Floats:
-    return half.ends @ np.ones(half.ends.shape[3])
+def _scores(halves: list[LastHalf], least: float) -> Floats:
+    """The chances [closeness, level, score before, score after], as far as they reach `least`."""
+    most = max(half.most for half in halves)
+    chances = np.array([half.scores(most) for half in halves])
+    kept = int(np.flatnonzero(chances.reshape(-1, most).sum(axis=0) > least)[-1]) + 1
+    return np.ascontiguousarray(chances[:, :, :kept, :kept])
 
 
-def _chosen(spec: GameSpec, kinds: int, lead: Ints) -> list[Floats]:
+def _chosen(spec: GameSpec, kinds: int, lead: Ints) -> Floats:
     if kinds == 1:
-        return [np.ones(lead.shape)]
+        return np.ones((1, *lead.shape))
     close = spec.is_close(lead)
-    return [(~close).astype(float), close.astype(float)]
+    return np.array([~close, close], float)

@@ -3,6 +3,7 @@
 Arrays have the level on their first axis. This side faces no starter, so it needs only numpy.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,45 @@ class LevelHalves(NamedTuple):
     homers: Floats
 
 
+class LastHalf(NamedTuple):
+    """A side's half of the last scheduled inning, played whatever the score.
+
+    It faces the bullpen with the chances `mass` [level, score, slot], and then plays `half`. The
+    rest of the time it faces the `starter`, whose starts are scores and whose runs include them.
+    Each array that it gives has the axes [level, score before, score after, ...].
+    """
+
+    mass: Floats
+    half: LevelHalves
+    starter: LevelHalves | None = None
+
+    def scores(self, after: int) -> Floats:
+        """The chances of so many scores."""
+        summed = self._spread(lambda own: own.ends @ np.ones((self.mass.shape[2], 1)), after)
+        return summed[..., 0]
+
+    def leadoffs(self, scores: int) -> Floats:
+        """The chances by the next leadoff, for so many scores both before and after."""
+        return self._spread(lambda own: own.ends, scores)
+
+    def homers(self, after: int) -> Floats:
+        """The home runs expected, by the score before each and the runs on it - 1."""
+        return self._spread(lambda own: own.homers, after)
+
+    @property
+    def most(self) -> int:
+        """The length of an axis that holds every score."""
+        his = self.starter.ends.shape[2] if self.starter else 0
+        return max(self.mass.shape[1] + self.half.ends.shape[2], his)
+
+    def _spread(self, part: Callable[[LevelHalves], Floats], scores: int) -> Floats:
+        spread = _by_score(self.mass[:, :scores], part(self.half)[:, :, :scores], scores)
+        if self.starter:
+            his = part(self.starter)[:, :scores, :scores]
+            spread[:, : his.shape[1], : his.shape[2]] += his
+        return spread
+
+
 class Side:
     def __init__(self, spec: GameSpec, side: int, form: Form | None, negligible: float) -> None:
         self.spec, self.side, self.offense = spec, side, spec.sides[side]
@@ -36,12 +76,12 @@ class Side:
         """The chances [level, score] after some innings before the last scheduled one."""
         return np.asarray(self._after(innings).sum(axis=2))
 
-    def last_half(self) -> list[LevelHalves]:
-        """Its half of the last scheduled inning, for each `closeness`, played whatever the score.
-
-        The starts are its scores before it, with their chances, and its runs include those.
-        """
-        return self._last_against_bullpen(self._after(self.spec.schedule.innings - 1))
+    def last_half(self) -> list[LastHalf]:
+        """One for each `closeness`."""
+        last = self.spec.schedule.innings
+        mass = self._after(last - 1)
+        closeness = self.spec.closeness(self.side, last)
+        return [LastHalf(mass, self._half(last, close)) for close in closeness]
 
     def whole_half(self, inning: int, close: bool) -> WholeHalf:
         """Against the bullpen, from each leadoff. Those are numbered by level and then by slot."""
@@ -50,13 +90,6 @@ class Side:
         apart[level, :, :, level] = ends
         shape = self.levels * self.slots, ends.shape[2], -1
         return WholeHalf(apart.reshape(shape), homers.reshape(shape))
-
-    def _last_against_bullpen(self, mass: Floats, room: int = 0) -> list[LevelHalves]:
-        """`last_half` from the chances [level, score, slot], with `room` for so high a score."""
-        last = self.spec.schedule.innings
-        halves = [self._half(last, close) for close in self.spec.closeness(self.side, last)]
-        scores = max(mass.shape[1] + max(half.ends.shape[2] for half in halves), room)
-        return [LevelHalves(*(_by_score(mass, own, scores) for own in half)) for half in halves]
 
     def _after(self, innings: int) -> Floats:
         """The chances [level, score, slot]."""
@@ -91,7 +124,9 @@ def _by_score(mass: Floats, amounts: Floats, scores: int) -> Floats:
     Returns [level, score before, score after, any], with so many `scores` after.
     """
     (levels, before, slots), each = mass.shape, amounts.shape[3]
+    width = max(before + amounts.shape[2], scores)
     # Rows that are written one score longer than they are read move along by a score each.
-    rows = np.zeros((levels, before, (scores + 1) * each))
-    rows[..., : amounts[0, 0].size] = mass @ amounts.reshape(levels, slots, -1)
-    return rows.reshape(levels, -1)[:, : before * scores * each].reshape(levels, before, scores, -1)
+    rows = np.zeros((levels, before, (width + 1) * each))
+    np.matmul(mass, amounts.reshape(levels, slots, -1), out=rows[..., : amounts[0, 0].size])
+    moved = rows.reshape(levels, -1)[:, : before * width * each]
+    return moved.reshape(levels, before, width, each)[:, :, :scores]

@@ -4,16 +4,17 @@ import numpy as np
 
 from baseout.exact.game.batting import run_widths
 from baseout.exact.game.endings import with_runs
-from baseout.exact.game.pregame_sides import LevelHalves, Side
+from baseout.exact.game.pregame_sides import LastHalf, LevelHalves, Side
 from baseout.exact.half_inning.form_kernel import Batting, Mass, out_scales, play_halves
 from baseout.exact.half_inning.steps import steps_of
 from baseout.exact.half_inning.visits import MOST_PLAY_RUNS
-from baseout.model.arrays import Floats
+from baseout.model.arrays import Bools, Floats
 from baseout.model.form import Form
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import HOME
 from baseout.model.staff import BULLPEN
-from baseout.model.states import HOMER, LIVE
+from baseout.model.states import ACCOUNTED, HOMER, LIVE
+from baseout.model.table import PickedTables
 
 
 class SideAgainstStarter(Side):
@@ -21,30 +22,29 @@ class SideAgainstStarter(Side):
         super().__init__(spec, side, form, negligible)
         hook = self.offense.staff.hook
         self._stays = 1.0 - hook.pull.swapaxes(0, 1).copy() if hook else np.zeros((0, 2, 0, 0))
-        self._batting: dict[int, Batting] = {}
+        self._batting = self._by_phase()
 
     def runs_after(self, innings: int) -> Floats:
         bullpen, starter = (mass[0].sum(axis=1).T for mass in self._mass_after(innings))
         runs = max(bullpen.shape[1], starter.shape[1])
         return with_runs(bullpen, runs) + with_runs(starter, runs)
 
-    def last_half(self) -> list[LevelHalves]:
+    def last_half(self) -> list[LastHalf]:
         last = self.spec.schedule.innings
         bullpen, starter = self._mass_after(last - 1)
         # The starter's nodes take a row for each number of runs that he has allowed.
         rows = np.flatnonzero(starter[0].sum(axis=(1, 2)) > self.negligible).max(initial=-1) + 1
         his = np.eye(rows, starter.shape[1])[..., None, None] * starter
         mass = np.zeros((rows, 0, self.slots, self.levels)), his
-        finished = [
-            self._last(last, self.spec.phase(self.side, last, close), mass)
+        relieved = with_runs(bullpen[0].transpose(2, 0, 1), max(bullpen.shape[1], rows)).copy()
+        return [
+            LastHalf(
+                relieved,
+                self._half(last, close),
+                self._last(last, self.spec.phase(self.side, last, close), mass) if rows else None,
+            )
             for close in self.spec.closeness(self.side, last)
         ]
-        relieved = with_runs(bullpen[0].transpose(2, 0, 1), max(bullpen.shape[1], rows))
-        halves = self._last_against_bullpen(relieved, max(own.ends.shape[2] for own in finished))
-        for half, own in zip(halves, finished, strict=True):
-            for whole, part in zip(half, own, strict=True):
-                whole[:, :rows, : part.shape[2]] += part
-        return halves
 
     def _mass_after(self, innings: int) -> Mass:
         bullpen = np.zeros((1, 1, self.slots, self.levels))
@@ -68,7 +68,7 @@ class SideAgainstStarter(Side):
     def _play(self, inning: int, phase: int, mass: Mass) -> tuple[Mass, Floats]:
         """The mass after a half-inning, and its home runs if one of them may end the game."""
         (bullpen, starter), levels = mass, self.levels
-        batting, rows = self._batting_in(phase, starter), len(bullpen)
+        batting, rows = self._batting[phase], len(bullpen)
         stays = self._stays[inning - 1] if inning <= len(self._stays) else np.zeros((2, 0, 0))
         nodes = starter.shape[1:3] if inning < len(self._stays) else (0, 0)
         walk_offs = self.side == HOME and inning >= self.spec.schedule.innings
@@ -81,18 +81,28 @@ class SideAgainstStarter(Side):
                 break
         return (after[0][:, :used].copy(), after[1]), homers
 
-    def _batting_in(self, phase: int, starter: Floats) -> Batting:
-        """With only the stages that these nodes can meet, which serve the phase's later innings."""
-        if phase not in self._batting:
-            faced, every = np.flatnonzero(starter.any(axis=(0, 1, 3))), self.offense.stages
-            first = int(self.offense.stage(np.array(True), faced[0])) if faced.size else every
-            stages = [BULLPEN, *range(first, every)]
-            tables = self.offense.tables[phase, stages]
-            plays, steps = tables.transitions, steps_of(tables)
-            homer = np.flatnonzero(plays.kind == HOMER)
-            homers = tables.probability[..., homer] @ np.eye(LIVE)[plays.state[homer]]
-            row = np.searchsorted(stages, np.arange(every)).clip(max=len(stages) - 1)
-            table = row[:, None] * self.slots + np.arange(self.slots)
-            scales = out_scales(steps.onward, self.odds)
-            self._batting[phase] = (*steps, homers.reshape(-1, LIVE), scales, table)
-        return self._batting[phase]
+    def _by_phase(self) -> list[Batting]:
+        """The tables that can be met are made together. Any of them stands in for the rest."""
+        picked, met = PickedTables.of(self.offense.tables, 2), self._met()
+        rows = np.where(met, picked.rows, picked.rows[met][0])
+        different, row = np.unique(rows, return_inverse=True)
+        tables = picked.source[different]
+        plays, steps = tables.transitions, steps_of(tables)
+        homer = np.flatnonzero(plays.kind == HOMER)
+        homers = tables.probability.take(homer, axis=-1) @ np.eye(LIVE)[plays.state[homer]]
+        shared = *steps, homers.reshape(-1, LIVE), out_scales(steps.onward, self.odds)
+        numbers = row.reshape(*met.shape, 1) * self.slots + np.arange(self.slots)
+        return [(*shared, table) for table in numbers]
+
+    def _met(self) -> Bools:
+        """Whether each [phase, stage] can be met. Every out but a placed runner's was a batter."""
+        spec, offense, faced = self.spec, self.offense, 0
+        met = np.zeros((offense.phases, offense.stages), bool)
+        for inning in range(1, spec.schedule.innings + 2):
+            first = int(offense.stage(np.array(True), np.array(faced)))
+            for close in spec.closeness(self.side, inning):
+                phase = spec.phase(self.side, inning, close)
+                met[phase, first:] |= inning <= len(self._stays)
+                met[phase, BULLPEN] = True
+            faced += max(3 - int(ACCOUNTED[spec.schedule[inning, self.side].opening]), 0)
+        return met
