@@ -40,7 +40,7 @@ class LeagueFile:
 
 
 def read_league_file(path: PathLike) -> LeagueFile:
-    """docs/standings.md describes the keys. Files are named from the league file's folder."""
+    """docs/formats.md describes the keys. Files are named from the league file's folder."""
     keys, folder = {key.lower(): value for key, value in read_toml(path).items()}, Path(path).parent
     with located(path):
         if unknown := [key for key in keys if key not in _KEYS]:

@@ -26,7 +26,7 @@ _PITCHER_KEYS = (*_LINE_KEYS, "throws", "stamina")
 
 @dataclass(frozen=True)
 class TeamFile:
-    """The file's keys; docs/teams.md describes them."""
+    """The file's keys; docs/formats.md describes them."""
 
     name: str | None = None
     season: int | None = None

@@ -145,7 +145,7 @@ def amateur_league(
 ) -> League:
     """An amateur run environment, with errors, steals and extra bases fitted to a stat sheet.
 
-    docs/sheets.md has the method.
+    docs/method-players.md has the method.
 
     Parameters
     ----------

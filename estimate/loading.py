@@ -75,7 +75,7 @@ def from_matrix(P: Any, running_share: Any = None) -> League:
     The runs of a step follow from counting players, once it is known to be a plate appearance or a
     running play. Without `running_share`, that is known for a frame from `absorption`, a bundled
     season's matrix and a matrix with no running plays. It is estimated for one that is like the
-    major leagues', and any other is refused. docs/matrices.md has the method and its errors.
+    major leagues', and any other is refused. docs/method.md has the method.
 
     Parameters
     ----------

@@ -2,7 +2,7 @@
 
 From first base to second with no out is a steal, or a double that scores a run. So each step that
 is mistaken for the other kind adds or loses a run. The other cells tell them apart: the doubles
-with the bases empty show how many there can be with a runner on. docs/matrices.md has the errors.
+with the bases empty show how many there can be with a runner on. docs/validation.md has the errors.
 """
 
 from functools import cache

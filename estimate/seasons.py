@@ -30,7 +30,7 @@ from baseout.model.league import League
 from baseout.model.rules import season_rules
 from baseout.model.table import Table
 
-# Chosen on half-seasons of 1990-2022; docs/method.md has the errors.
+# Chosen on half-seasons of 1990-2022; docs/validation.md has the errors.
 SEASON_SHRINK, EARLIER_SEASONS = 10_000.0, 8
 _PLAYS_A_GAME = 70  # in the innings that are counted
 

@@ -23,60 +23,68 @@ QUOTED = [
     ("method", "less than {} is still tied", "exact.game.extras:UNDECIDED"),
     ("validation", "within {} over 2000-2012", "compare.validation:MOST_EARNED_RUN_ERROR"),
     ("validation", "agree within {} ", "compare.sparse_chain:TOLERANCE"),
-    ("validation", "with {} plays added", "estimate.context:PRIOR_PLAYS"),
-    ("validation", "counts {} of the next", "estimate.context:FADE"),
-    ("validation", "a {} interval", "compare.expectancy:LEVEL"),
-    ("validation", "middle of {} tables", "compare.expectancy:_DRAWS"),
-    ("basic-model", "score with chance {}.", "model.basic:SECOND_SCORES"),
-    ("teams", "plus {} left on base", "model.starters:_LEFT_ON_BASE"),
-    ("projections", "up to {} earlier seasons", "estimate.projection:_FITTED_SEASONS"),
-    ("projections", "halves in {} days", "estimate.in_season.record:_LEVEL_HALF_LIFE_DAYS"),
-    ("teams", "those with {} plate appearances", "strategy.ratings:SEASON_MIN_PA"),
+    ("method", "with {} plays added", "estimate.context:PRIOR_PLAYS"),
+    ("method", "counts {} of the next", "estimate.context:FADE"),
+    ("getting-started", "a {} interval", "compare.expectancy:LEVEL"),
+    ("method", "middle of {} tables", "compare.expectancy:_DRAWS"),
+    ("matrices", "score with chance {}.", "model.basic:SECOND_SCORES"),
+    ("method-players", "plus {} left on base", "model.starters:_LEFT_ON_BASE"),
+    ("method-players", "up to {} earlier seasons", "estimate.projection:_FITTED_SEASONS"),
+    ("method-players", "halves in {} days", "estimate.in_season.record:_LEVEL_HALF_LIFE_DAYS"),
+    ("lineups", "those with {} plate appearances", "strategy.ratings:SEASON_MIN_PA"),
     ("forecasts", "odd number, up to {} |", "model.series:MOST_SERIES_GAMES"),
     ("teams", "1 to {} tables", "model.situation:MOST_SLOTS"),
-    ("strategy", "up to {} attempts", "strategy.decisions.bunts:_PRIOR_ATTEMPTS"),
-    ("strategy", "all seasons from {}.", "strategy.decisions.bunts:FIRST_FULL_RECORD"),
-    ("strategy", "had {} of the odds", "strategy.decisions.steals:SENT_ODDS"),
-    ("strategy", "within {} standard errors", "strategy.decisions.uncertainty:TOSS_UP_ERRORS"),
+    ("method-decisions", "up to {} attempts", "strategy.decisions.bunts:_PRIOR_ATTEMPTS"),
+    ("method-decisions", "all seasons from {}.", "strategy.decisions.bunts:FIRST_FULL_RECORD"),
+    ("method-decisions", "had {} of the odds", "strategy.decisions.steals:SENT_ODDS"),
+    (
+        "method-decisions",
+        "within {} standard errors",
+        "strategy.decisions.uncertainty:TOSS_UP_ERRORS",
+    ),
     ("strategy", "lead up to {},", "strategy.decisions.chart:WIDEST_LEAD"),
-    ("strategy", "certain to within {},", "exact.optimal.grids:NEGLIGIBLE"),
-    ("strategy", "may have {} states", "exact.optimal.grids:MOST_STATES"),
+    ("method-decisions", "certain to within {},", "exact.optimal.grids:NEGLIGIBLE"),
+    ("reference", "may have {} states", "exact.optimal.grids:MOST_STATES"),
     ("strategy", "per {} games", "strategy.managers.experiment:SEASON_GAMES"),
     ("lineups", "| Up to {} | Every order", "strategy.lineups.problem:MOST_ENUMERATED"),
     ("lineups", "| 10 to {}, or any", "strategy.lineups.problem:MOST_BATTERS"),
-    ("lineups", "| orders within {} runs", "strategy.lineups.study:NEAR"),
-    ("lineups", "own line {} times", "strategy.lineups.study:RESAMPLES"),
-    ("sheets", "at most {} other rows", "data.grid:MOST_TITLE_ROWS"),
-    ("sheets", "has over {} at-bats", "data.sheets.totals:MOST_CHANCE_AT_BATS"),
-    ("sheets", "has at most {} or", "data.sheets.totals:MOST_GAME_AT_BATS"),
-    ("sheets", "one row of {},", "data.sheets.checks:_LINES_PER_TOLERATED_ERROR"),
-    ("sheets", "reach within {}.", "estimate.amateur:_CLOSE_ENOUGH"),
-    ("games", "newest {} rows of a search ({} or {} ", "data.plays.statcast.row_limit:_ROW_LIMITS"),
-    ("simulator", "log | {} and {} |", "sim.log:MOST_LOGGED_GAMES,MOST_LOGGED_PLAYS"),
-    ("simulator", "Plays in a half-inning | {} |", "sim.kernel:MOST_PLAYS"),
-    ("simulator", "Innings in a game | {} |", "sim.run:MOST_INNINGS_PLAYED"),
-    ("simulator", "block of {} games", "sim.kernel:LANES"),
-    ("simulator", "| {} half-innings a state", "compare.validation:HALF_INNINGS"),
-    ("simulator", "ties from {} situations | {} ", "compare.validation:SITUATIONS,WIN_GAMES"),
+    ("lineups", "the orders within {} runs", "strategy.lineups.study:NEAR"),
+    ("method-decisions", "own line {} times", "strategy.lineups.study:RESAMPLES"),
+    ("formats", "at most {} other rows", "data.grid:MOST_TITLE_ROWS"),
+    ("formats", "has over {} at-bats", "data.sheets.totals:MOST_CHANCE_AT_BATS"),
+    ("formats", "has at most {} or", "data.sheets.totals:MOST_GAME_AT_BATS"),
+    ("formats", "one row of {},", "data.sheets.checks:_LINES_PER_TOLERATED_ERROR"),
+    ("method-players", "reach within {}.", "estimate.amateur:_CLOSE_ENOUGH"),
     (
-        "simulator",
+        "formats",
+        "newest {} rows of a search ({} or {} ",
+        "data.plays.statcast.row_limit:_ROW_LIMITS",
+    ),
+    ("reference", "log | {} and {} |", "sim.log:MOST_LOGGED_GAMES,MOST_LOGGED_PLAYS"),
+    ("reference", "Plays in a half-inning | {} |", "sim.kernel:MOST_PLAYS"),
+    ("reference", "Innings in a game | {} |", "sim.run:MOST_INNINGS_PLAYED"),
+    ("method", "block of {} games", "sim.kernel:LANES"),
+    ("validation", "| {} half-innings a state", "compare.validation:HALF_INNINGS"),
+    ("validation", "ties from {} situations | {} ", "compare.validation:SITUATIONS,WIN_GAMES"),
+    (
+        "validation",
         "score from {} situations | {} ",
         "compare.validation:SCORED_SITUATIONS,SCORE_GAMES",
     ),
     (
-        "simulator",
+        "validation",
         "scores, from {} and {} ",
         "compare.validation:CASE_SITUATIONS,SCORED_SITUATIONS",
     ),
     ("explorer", "up to {} games", "web.explorer:MOST_GAMES"),
     ("explorer", "or to {} with starting", "web.tabulation.starters:MOST_SCORE"),
     ("data", "`--shrink {}` |", "estimate.fitting:SHRINK"),
-    ("data", "(observed + {}) / (expected + {})", "estimate.smoothing:TILT_PLAYS,TILT_PLAYS"),
-    ("data", "or {} plays in a half-inning", "data.retrosheet.replay:MOST_PLAYS_IN_A_HALF"),
+    ("method", "(observed + {}) / (expected + {})", "estimate.smoothing:TILT_PLAYS,TILT_PLAYS"),
+    ("formats", "or {} plays in a half-inning", "data.retrosheet.replay:MOST_PLAYS_IN_A_HALF"),
     ("matrices", "within {} of 1 ({} if", "model.matrix:_ROUNDING,_COARSE_ROUNDING"),
-    ("matrices", "none below {} of", "estimate.running_plays:_NEGLIGIBLE"),
-    ("matrices", "makes over {} of", "estimate.running_plays:_MOST_RUNNING"),
-    ("matrices", "leaves over {} of", "estimate.running_plays:_MOST_MISFIT"),
+    ("method", "none below {} of", "estimate.running_plays:_NEGLIGIBLE"),
+    ("method", "makes over {} of", "estimate.running_plays:_MOST_RUNNING"),
+    ("method", "leaves over {} of", "estimate.running_plays:_MOST_MISFIT"),
     ("reference", "a lead of up to {},", "model.situation_grid:TABLE_LEAD"),
     ("reference", "Default: {} plays a state", "estimate.seasons:SEASON_SHRINK"),
 ]
@@ -92,8 +100,12 @@ def test_a_quoted_constant(page, phrase, constants):
 def test_figures_that_follow_from_constants():
     assert_says("method", "get {} plays for each earlier", SEASON_SHRINK / EARLIER_SEASONS)
     assert_says("validation", "at most once in {} seeds", 1 / FALSE_ALARM)
-    assert_says("teams", "out after {} batters, {} runs", *(size - 1 for size in HOOK_SHAPE[2:]))
-    assert_says("sheets", "third {} times, and for home {} times", *amateur._STEAL_READINESS[1:])
+    assert_says(
+        "method-players", "out after {} batters, {} runs", *(size - 1 for size in HOOK_SHAPE[2:])
+    )
+    assert_says(
+        "method-players", "third {} times, and for home {} times", *amateur._STEAL_READINESS[1:]
+    )
     assert_says("explorer", "is under {} MB", MOST_BYTES / 1e6)
 
 
@@ -103,11 +115,11 @@ def test_the_assumed_success_rates():
     options = {"sacrifice": "1__", "squeeze": "__3", "steal_second": "1__", "steal_third": "_2_"}
     rates = (bo.decide(game, bo.Situation(bases=b))[o].success_rate for o, b in options.items())
     phrase = "sacrifice {}, squeeze {}, steal of second {}, other steals {}."
-    assert_says("strategy", phrase, *rates)
+    assert_says("method-decisions", phrase, *rates)
 
 
 def test_the_counts_of_batting_orders():
     assert_says("README", "All {} batting orders", math.factorial(9))
     assert_says("lineups", "rated: {} for nine", math.factorial(9))
-    assert_says("lineups", "make {} cycles", math.factorial(8))
-    assert_says("lineups", "all {} orders of each", math.factorial(10))
+    assert_says("method-decisions", "make {} cycles", math.factorial(8))
+    assert_says("validation", "all {} orders of each", math.factorial(10))

@@ -124,7 +124,7 @@ def test_the_calibration():
     scored = bo.calibration()
     sample = scored.fitted[0], scored.fitted[-1], scored.neutral.times.sum(), scored.season
     assert_says(
-        "validation", "Fitted to {}-{} and scored before each of the {} plays of {} ", *sample
+        "validation", "fitted to {}-{} and scored before each of the {} plays of {} ", *sample
     )
     for label, forecasts in (
         ("Observed context", scored.observed),
@@ -145,7 +145,7 @@ def test_the_spread_of_scores():
 def test_the_strengths_of_shrinkage():
     strength, result = season_effects(2024).strength, PA_RESULTS.index
     assert_says(
-        "teams",
+        "method-players",
         "in 2024, {} for a batter's strikeouts, {} for his home runs and {} for a pitcher's",
         strength[Kind.BATTER, result("strikeouts")],
         strength[Kind.BATTER, result("home_runs")],
@@ -157,8 +157,8 @@ def test_the_backtest():
     summary = saved_backtest(in_season=True)
     for row, before in zip(summary.itertuples(), saved_backtest().log_loss, strict=True):
         losses = row.constant, before, row.log_loss
-        assert_row("projections", row.Index, row.games, *losses, row.forecast_runs, row.runs)
-    assert_says("projections", "error of {} to {}.", summary.gain_se.min(), summary.gain_se.max())
+        assert_row("validation", row.Index, row.games, *losses, row.forecast_runs, row.runs)
+    assert_says("validation", "error of {} to {}.", summary.gain_se.min(), summary.gain_se.max())
 
 
 def test_how_often_third_base_is_tried():
@@ -169,9 +169,9 @@ def test_how_often_third_base_is_tried():
         tried[base::8].sum() / counted.sample[base::8].sum()
         for base in (state(0, "1__"), state(0, "_2_"))
     )
-    assert_says("strategy", "tries for third {} times as often", third / second)
+    assert_says("method-decisions", "tries for third {} times as often", third / second)
     seldom = (habits.RARE / habits.USUAL) ** habits.POWER
-    assert_says("strategy", "have {} of the league's odds", seldom)
+    assert_says("method-decisions", "have {} of the league's odds", seldom)
 
 
 def test_the_power_of_validation():
@@ -182,7 +182,7 @@ def test_the_power_of_validation():
     runs = np.arange(chances.shape[1])
     variance = (chances @ runs**2 - (chances @ runs) ** 2).sum() / HALF_INNINGS
     shift = (bo.run_expectancy(faulty).expected_runs - chances @ runs).sum()
-    assert_says("simulator", "by about {} standard errors", shift / np.sqrt(variance))
+    assert_says("validation", "by about {} standard errors", shift / np.sqrt(variance))
 
 
 def test_the_basic_model():
@@ -197,7 +197,7 @@ def test_the_basic_model():
     }
     batters = sum(counts.values())
     for label, count in counts.items():
-        assert_row("basic-model", label, count, count / batters)
+        assert_row("matrices", label, count, count / batters)
     names = ("walks", "singles", "doubles", "triples", "home_runs", "outs")
     line = dict(zip(names, counts.values(), strict=True))
     league = bo.from_totals(**line, advancement="basic")
@@ -218,7 +218,7 @@ def test_the_basic_model():
         ("with no outs | {} |", misprinted_runs[state(0, "_2_")]),
         ("= 0.263 | {} |", entry),
     ):
-        assert_says("basic-model", phrase, *values)
+        assert_says("matrices", phrase, *values)
 
 
 def test_the_cell_from_first_base_to_second():
@@ -238,7 +238,8 @@ def test_the_errors_of_estimated_running_plays(year, monkeypatch):
         for other in (estimated, all_batters)
     )
     ours, real = (bo.win_table(bo.Game(one, "mlb")).home_win for one in (estimated, league))
-    assert_row("matrices", year, runs[0], runs.max(), abs(ours - real).max(), runs_of_batters[0])
+    errors = runs[0], runs.max(), abs(ours - real).max(), runs_of_batters[0]
+    assert_row("validation", f"{year}, from {year - 3}", *errors)
 
 
 @pytest.mark.parametrize(
@@ -253,4 +254,4 @@ def test_the_sizes_of_explorer_pages(tmp_path, label, youth, options):
     """Pages with starting pitchers take too long to write here."""
     league = little_league(tmp_path, (13, 13)) if youth else ["--season", 2024]
     page = explored(tmp_path / "page.html", *league, *options.split())
-    assert_says("explorer", f"| {label} | {{}} MB |", page.stat().st_size / 1e6)
+    assert_says("validation", f"| {label} | {{}} MB |", page.stat().st_size / 1e6)

@@ -36,7 +36,7 @@ def test_the_error_of_a_smoothed_half_season(shared_data):
         for seen, unseen in itertools.permutations([count_plays(plays, r) for r in (odd, ~odd)]):
             gaps.append([runs(seen.table()), runs(smoothed(seen, earlier))] - runs(unseen.table()))
     errors = np.sqrt(np.mean(np.square(gaps), axis=(0, 2)))
-    assert_says("method", "| 2023-2025 | {} | | | {} | |", *errors)
+    assert_says("validation", "| 2023-2025 | {} | | | {} | |", *errors)
 
 
 @pytest.mark.parametrize("era", ["1950-1968", "1969-1992", "1993-2010", "2010-2015"])
@@ -100,7 +100,7 @@ def test_the_gaps_to_lahmans_totals(shared_data):
         ("walks and earned runs within {<}.", ["BB", "ER"]),
     ):
         gaps = (ours[columns] / lahman[columns].sum() - 1).abs()
-        assert_says("data", phrase, gaps.max().max())
+        assert_says("validation", phrase, gaps.max().max())
 
 
 def test_the_innings_of_a_start(shared_data):
@@ -118,7 +118,9 @@ def test_the_innings_of_a_start(shared_data):
         simulated = np.mean([innings(bo.simulate_plays(game, 300, seed=1)) for game in games])
         real = innings(bo.read_plays(shared_data / f"retrosheet/{season}eve.zip"))
         cells += [season, simulated, real]
-    assert_says("teams", "| simulated | real | |---|--:|--:|" + " | {} | {} | {} |" * 3, *cells)
+    assert_says(
+        "validation", "| simulated | real | |---|--:|--:|" + " | {} | {} | {} |" * 3, *cells
+    )
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_the_innings_of_a_start(shared_data):
 def test_the_games_and_plays_of_each_source(shared_data, label, names):
     """tests/data/plays/test_real_sources.py compares the plays themselves."""
     plays = bo.read_plays([path for name in names for path in shared_data.glob(name)])
-    assert_row("games", label, plays.game.nunique(), len(plays))
+    assert_row("validation", label, plays.game.nunique(), len(plays))
 
 
 def test_the_gaps_to_mlbs_win_probability(shared_data):
@@ -158,5 +160,5 @@ def test_the_gaps_to_mlbs_win_probability(shared_data):
     theirs = [turn["homeTeamWinProbability"] / 100 for turn in turns]
     gaps["Stats API, game 747175"] = (ours - theirs).abs()
     for label, gap in gaps.items():
-        assert_row("games", label, len(gap), gap.mean())
-    assert_says("games", "largest differences, about {},", max(map(max, gaps.values())))
+        assert_row("validation", label, len(gap), gap.mean())
+    assert_says("validation", "largest differences, about {},", max(map(max, gaps.values())))

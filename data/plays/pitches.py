@@ -22,7 +22,7 @@ def pitch_table(plays: pd.DataFrame) -> pd.DataFrame:
 
     `play` is the position of the play that the row leads up to, and `ends_play` marks the one row
     on which it happened. If a plate appearance's pitches are missing or cannot be right, each of
-    its plays has one row, whose `pitch` is `unknown`. docs/data.md lists the columns.
+    its plays has one row, whose `pitch` is `unknown`. docs/formats.md lists the columns.
     """
     sequences = Sequences(["", *plays["pitches"].cat.categories.tolist()])
     text, event = codes(plays, "pitches") + 1, codes(plays, "event")

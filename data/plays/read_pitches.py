@@ -46,7 +46,7 @@ def read_pitches(
     DataFrame
         A row for each pitch, with `game`, `inning`, `half`, `outs`, `bases`, `balls` and `strikes`
         as they were before it, the kind of `pitch`, the `event` that came of it, and the other
-        columns that docs/data.md lists.
+        columns that docs/formats.md lists.
 
     Examples
     --------

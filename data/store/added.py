@@ -1,6 +1,6 @@
 """The seasons that a user has added: one zip file each, in the data folder.
 
-docs/seasons.md describes the format. This module reads only the file's description, so that a
+docs/formats.md describes the format. This module reads only the file's description, so that a
 question about a league need not import pandas.
 """
 

@@ -1,4 +1,4 @@
-"""Reading, writing and removing the tables of an added season. docs/seasons.md has the format."""
+"""Reading, writing and removing the tables of an added season. docs/formats.md has the format."""
 
 import io
 import json

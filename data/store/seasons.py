@@ -254,7 +254,7 @@ def team_totals() -> "pd.DataFrame":
     DataFrame
         A row for each team and season, with `season`, `team`, `name`, `games`, `wins`, `runs`, a
         count for each event, the `first_date` and `last_date` of its games, and the other columns
-        that docs/data.md describes.
+        that docs/formats.md describes.
 
     Examples
     --------

@@ -34,7 +34,7 @@ def test_the_saved_season_beats_shrunk_averages_and_is_what_the_manual_says():
         assert row.gain > (0 if row.stat == "steals" else 4 * row.gain_se)
         label = f"{row.role.capitalize()}s' {row.stat.replace('_', ' ')}"
         means = row.forecast, row.real, row.forecast / row.real - 1
-        assert_row("box-scores", label, *means, row.log_loss, row.baseline)
+        assert_row("validation", label, *means, row.log_loss, row.baseline)
 
 
 def test_starting_batters_take_the_share_of_turns_that_they_really_did():

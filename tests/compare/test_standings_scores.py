@@ -24,4 +24,4 @@ def test_the_saved_projections_beat_run_differential_and_cover_their_share():
     assert scores.error["All"] < scores.simple_error["All"]
     assert 0.72 <= scores.covered["All"] <= 0.88
     for day, row in scores.iterrows():
-        assert_row("standings", day, row.error, row.simple_error, row.covered)
+        assert_row("validation", day, row.error, row.simple_error, row.covered)

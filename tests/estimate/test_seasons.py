@@ -1,4 +1,4 @@
-"""Smoothing a season toward earlier ones. docs/method.md quotes these figures."""
+"""Smoothing a season toward earlier ones. docs/validation.md quotes these figures."""
 
 import itertools
 from dataclasses import replace

@@ -85,7 +85,7 @@ def test_games_that_play_the_policy_confirm_its_gain(changes, context):
 
 
 def test_in_runs_it_lands_near_the_public_study(game):
-    """That has 2.91 challenges a game, 43.3% overturned and 0.285 runs: see docs/challenges.md."""
+    """That has 2.91 challenges a game, 43.3% overturned and 0.285 runs: see docs/validation.md."""
     theirs = {"objective": "runs", "batter_noise": 2.75, "fielder_noise": 1.99}
     played = bo.simulate_challenges(game, 10_000, seed=1, **theirs).mean(numeric_only=True)
     assert played["batting"] + played["fielding"] == pytest.approx(2.91, abs=0.15)
