@@ -50,3 +50,14 @@ def test_links_lead_to_files_and_headings(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
             assert heading in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles], heading
+
+
+def test_the_pages_that_the_code_names_exist():
+    sources = [
+        path for path in ROOT.glob("[a-z]*/**/*.py") if not path.is_relative_to(ROOT / "build")
+    ]
+    named = {
+        page for path in sources for page in re.findall(r"docs/[\w-]+\.md", path.read_text("utf-8"))
+    }
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []
