@@ -24,6 +24,7 @@ from baseout.model.box import STARTER, STATS, Stat
 from baseout.model.checks import whole_number
 from baseout.model.errors import BaseoutError
 from baseout.model.players import PA_RESULTS
+from baseout.model.progress import with_progress
 from baseout.model.teams import SLOTS
 from baseout.sim.box import box_counts
 from baseout.sim.run import Job
@@ -109,7 +110,8 @@ def _calibrated(
     days = days[:: whole_number("every", every, 1, len(log))]
     rows = [row for day in days for row, _ in day]
     work = with_this_store(partial(_chances, games=games))
-    chances = np.concatenate(list(in_order(work, days, threads=threads, executor=executor)))
+    done = in_order(work, days, threads=threads, executor=executor)
+    chances = np.concatenate(list(with_progress(done, len(days), "days")))
     real, scores, bins = _real_lines(log), [], []
     for role, lines in _ROLES.items():
         for stat in _SCORED[role]:

@@ -3,10 +3,13 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 from baseout.model.errors import logger
+
+Item = TypeVar("Item")
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
@@ -44,6 +47,14 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
     with ExitStack() as stack:
         stack.callback(_showing.release)
         yield advance
+
+
+def with_progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item]:
+    """The items, each of which counts as one of `total` once the next is asked for."""
+    with progress_bar(total, unit) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 @contextmanager

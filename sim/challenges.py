@@ -17,6 +17,7 @@ from baseout.model.errors import BaseoutError
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, SIDES
 from baseout.model.pitch_steps import CALL_NODE, CALL_RUNS, NO_CALL, THIRD_OUT, PitchSteps
+from baseout.model.progress import with_progress
 from baseout.model.states import BASES
 from baseout.model.umpire import BALL, DISTANCES, STEP, STRIKE, Umpire
 
@@ -66,7 +67,7 @@ def play_challenges(
     rules, random, eyes = spec.rules, np.random.default_rng(seed), _eyes(umpire, noise)
     played = Games(np.zeros((games, 2), int), np.tile(left, (games, 1)), np.zeros((2, 2, 2), int))
     live = np.arange(games)
-    for inning in count(1):
+    for inning in with_progress(count(1), rules.innings, "innings"):
         if not len(live) or inning > (rules.innings if in_full else rules.last_inning or inning):
             break
         if inning > _MOST_INNINGS:

@@ -30,6 +30,7 @@ from baseout.model.dates import Day
 from baseout.model.errors import BaseoutError
 from baseout.model.league import League
 from baseout.model.players import PA_RESULTS, Batter, Line, Pitcher, Player
+from baseout.model.progress import with_progress
 from baseout.model.rules import Rules
 from baseout.model.schedule import NO_LIMIT, schedule_of
 from baseout.model.staff import BULLPEN
@@ -184,7 +185,8 @@ def _runs_per_game(
     """The runs in the scheduled innings for each player's line. A batter is his own runners."""
     plain = set(schedule_of(rules).scheduled()) == {(0, NO_LIMIT)}
     runs = []
-    for rows in np.array_split(np.arange(len(lines)), -(-len(lines) // _BATCH)):
+    batches = np.array_split(np.arange(len(lines)), -(-len(lines) // _BATCH))
+    for rows in with_progress(batches, len(batches), "batches of players"):
         batters = [p if isinstance(p := players[row], Batter) else _ANY_BATTER for row in rows]
         moves = unordered_tables(league, batters, lines[rows], (rows - rows[0])[:, None]).moves
         if plain:

@@ -18,6 +18,7 @@ from baseout.model.checks import whole_number
 from baseout.model.game_spec import GameSpec, Offense
 from baseout.model.league import League
 from baseout.model.players import PA_RESULTS, Batter
+from baseout.model.progress import with_progress
 from baseout.sim.split import in_order
 from baseout.strategy.lineups.problem import LineupProblem
 from baseout.strategy.lineups.search import Search
@@ -106,7 +107,7 @@ def surviving_gain(
         return Search(rater, roster, problem.limits, threads=1).climb()[: len(given)]
 
     orders = in_order(picked, np.random.default_rng(seed).spawn(resamples), threads=threads)
-    rated = np.array([given, *orders])
+    rated = np.array([given, *with_progress(orders, resamples, "resampled lineups")])
     runs = np.empty(len(rated))
     for chosen, rows in groups(*np.sort(rated, axis=1).T):
         runs[rows] = problem.rater_for(np.array(chosen)).rotations(rated[rows])[:, 0]
