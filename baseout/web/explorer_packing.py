@@ -16,6 +16,8 @@ from baseout.model.arrays import Ints
 from baseout.web.tabulation import Json
 from baseout.web.tabulation.rounded import Factors, Rounded
 
+_QUICK = 4  # this level of deflating takes half the time, for a page that is 3% larger
+
 
 def packed(game: Json, coarsening: float = 1.0) -> str:
     """`coarsening` multiplies the rounding step of factors and elastic arrays, to save space."""
@@ -35,7 +37,8 @@ def packed(game: Json, coarsening: float = 1.0) -> str:
 
     text = json.dumps(game, default=described, separators=(",", ":"), allow_nan=False).encode()
     content = len(text).to_bytes(4, "little") + text + arrays
-    return base64.b64encode(zlib.compress(content)).decode()
+    level = _QUICK if coarsening == 1 else zlib.Z_DEFAULT_COMPRESSION
+    return base64.b64encode(zlib.compress(content, level)).decode()
 
 
 def _byte_planes(array: Rounded) -> Ints:

@@ -9,16 +9,14 @@ to come to its row at all. The rest is then counted with the last node that was 
 no chance is lost, and a game that is all but decided keeps its precision.
 """
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
-from baseout.exact.half_inning.step_kernels import step
 from baseout.model.arrays import Floats, Ints
 from baseout.model.compiling import WIDTH, add_times, aligned_empty, compiled, load, store, zeros
 
-# Where each list begins, and for each entry its node, its chance, and that of it and all after it.
-Lists = tuple[Ints, Ints, Floats, Floats]
+# Where each list begins, and the node and the chance of each entry.
+Lists = tuple[Ints, NDArray[np.uint32], Floats]
 # The list of each row, what is added to its nodes, and a bound on the chance of coming to the row.
 Rows = tuple[Ints, Ints, Floats]
 # Some nodes of one side: their numbers, their scores, and a bound on the chance of coming to each.
@@ -40,36 +38,37 @@ def listed(ends: Floats, columns: Ints, nodes: Ints, least: Floats) -> Lists:
         for column in range(len(own)):
             count += own[column] > floor
         first[start + 1] = count
-    node, chance, rest = np.empty(count, np.int64), np.empty(count), np.empty(count)
+    node, chance = np.empty(count, np.uint32), np.empty(count)
     for start in range(len(ends)):
-        entry, own, floor = first[start], ends[start], least[start]
+        entry, own, floor = np.uint64(first[start]), ends[start], least[start]
+        stop = np.uint64(first[start + 1])
         for place in range(len(columns)):
-            if entry == first[start + 1]:
+            if entry == stop:
                 break
-            node[entry], chance[entry] = nodes[place], own[columns[place]]
-            entry += chance[entry] > floor
-        total = 0.0
-        for entry in range(first[start + 1] - 1, first[start] - 1, -1):
-            total += chance[entry]
-            rest[entry] = total
-        for entry in range(first[start], first[start + 1]):
-            chance[entry] /= total
-            rest[entry] /= total
-    return first, node, chance, rest
+            share = own[np.uint64(columns[place])]
+            node[entry], chance[entry] = nodes[place], share
+            entry += np.uint64(share > floor)
+        kept, total = chance[first[start] : first[start + 1]], 0.0
+        for share in kept:
+            total += share
+        for place in range(len(kept)):
+            kept[place] /= total
+    return first, node, chance
 
 
 @compiled()
 def spread(lists: Lists, rows: Rows, exclusive: bool, reached: Floats) -> None:
     """Raise the bounds `reached` [node] by the rows: by their sum if they are `exclusive`."""
-    first, node, chance, rest = lists
+    first, node, chance = lists
     for row in range(len(rows[0])):
-        own, shift, weight = rows[0][row], rows[1][row], rows[2][row]
+        own, shift, weight, rest = rows[0][row], rows[1][row], rows[2][row], 1.0
         for entry in range(first[own], first[own + 1]):
-            last = _is_last(rest, entry, first[own + 1], weight)
+            share, end = chance[entry], node[entry] + shift
+            last = rest - share < UNLIKELY / weight
             # A node that is followed must be valued, even if its chance underflows.
-            added = max(weight * (rest[entry] if last else chance[entry]), UNLIKELY**2)
-            before = reached[node[entry] + shift]
-            reached[node[entry] + shift] = before + added if exclusive else max(before, added)
+            added = max(weight * (max(rest, share) if last else share), UNLIKELY**2)
+            reached[end] = reached[end] + added if exclusive else max(reached[end], added)
+            rest -= share
             if last:
                 break
 
@@ -91,7 +90,7 @@ def value_rows(
     Only rows whose `scores` give a lead in the range `leads` are written. `ending` has the leads at
     which the batting side has lost and has won, and their values, for which `after` is not read.
     """
-    first, node, chance, rest = lists
+    first, node, chance = lists
     loses_at, wins_at, lost, won = ending
     block = aligned_empty((batting[0][-1] + 1, _BLOCK // WIDTH, WIDTH))
     flat, sums = block.reshape(-1, _BLOCK), np.empty(_BLOCK)
@@ -112,18 +111,20 @@ def value_rows(
         for row in range(len(scores)):
             if scores[row] - lowest < leads[0] or scores[row] - highest > leads[1]:
                 continue
-            shift, weight = rows[1][row], rows[2][row] * their_weight
+            shift, least = rows[1][row], UNLIKELY / rows[2][row] / their_weight
             entry, stop = np.uint64(first[rows[0][row]]), np.uint64(first[rows[0][row] + 1])
             a = b = c = d = zeros()
-            last = False
+            rest, last = 1.0, False
             while not last:
-                last = _is_last(rest, entry, stop, weight)
-                share, end = rest[entry] if last else chance[entry], node[entry] + shift
+                share, end = chance[entry], node[entry] + shift
+                entry += np.uint64(1)
+                if last := entry == stop or rest - share < least:
+                    share = rest
+                rest -= share
                 a = add_times(a, share, load(block, (end, 0)))
                 b = add_times(b, share, load(block, (end, 1)))
                 c = add_times(c, share, load(block, (end, 2)))
                 d = add_times(d, share, load(block, (end, 3)))
-                entry += np.uint64(1)
             store(sums, (), a)
             store(sums[WIDTH:], (), b)
             store(sums[2 * WIDTH :], (), c)
@@ -131,10 +132,3 @@ def value_rows(
             for column in range(len(theirs)):
                 if leads[0] <= scores[row] - theirs[column] <= leads[1]:
                     before[np.uint64(left + column), row] = sums[column]
-
-
-@step
-def _is_last(rest: Floats, entry: Any, stop: Any, weight: float) -> bool:
-    """Whether to follow a list no further. Its places are unsigned, which spares a sign check."""
-    following = np.uint64(entry) + np.uint64(1)
-    return bool(following == np.uint64(stop) or rest[following] * weight < UNLIKELY)

@@ -83,7 +83,7 @@ class SideSteps:
 
         The chance of each is a bound that holds from every game state that was asked about.
         """
-        ends = [int(step.lists[1].max() + step.rows[1].max()) for step in (*whole, *rests)]
+        ends = [int(step.lists[1].max()) + int(step.rows[1].max()) for step in (*whole, *rests)]
         weight = np.zeros(max(ends, default=0) + int(nodes.max(initial=0)) + 1)
         for steps, exclusive in ((whole, True), (rests, False)):
             for step in steps:
@@ -94,11 +94,11 @@ class SideSteps:
 
     def further_runs(self, step: Step, score: Ints) -> Floats:
         """The chances [row, runs] of the runs past each row's `score`."""
-        (first, node, chance, _), (own, shift, _) = step.lists, step.rows
+        (first, node, chance), (own, shift, _) = step.lists, step.rows
         start = np.repeat(np.arange(len(first) - 1), np.diff(first))
         before = np.empty(len(first) - 1, int)
         before[own] = score - shift // self.per_run
-        runs = self.score(node) - before[start]
+        runs = self.score(node.astype(int)) - before[start]
         width = int(runs.max()) + 1
         sums = np.bincount(start * width + runs, chance, len(before) * width)
         return np.asarray(sums, float).reshape(-1, width)[own]
@@ -129,9 +129,9 @@ class SideSteps:
                 continue
             parts.append(listed(ends, columns, numbers, least[some]))
             done = some.stop
-        first, node, chance, rest = zip(*parts, strict=True)
+        first, node, chance = zip(*parts, strict=True)
         counts = np.concatenate([[0], *map(np.diff, first)])
-        return counts.cumsum(), np.concatenate(node), np.concatenate(chance), np.concatenate(rest)
+        return counts.cumsum(), np.concatenate(node), np.concatenate(chance)
 
     def _layout(self, runs: int) -> tuple[Nodes, Ints, Ints]:
         """The nodes of a sweep with this run axis, and their columns and numbers, in order."""

@@ -71,7 +71,9 @@ def play_tables(tables: Table, types: Floats, rows: Bools, step: float) -> list[
     ways = _ways(plays)
     scoring = np.unique(list(map(str, ways)), return_inverse=True)[1]
     first, place = distinct(plays.state, name, swing, plays.kind, plays.after, mix, scoring)
-    chance = tables.probability @ (place[:, None] == np.arange(len(first)))
+    order = np.argsort(place, kind="stable")
+    starts = np.searchsorted(place[order], np.arange(len(first)))
+    chance = np.add.reduceat(tables.probability[..., order], starts, axis=-1)
     # A pitch chain can raise the chance of the rarest play, but not of one rounded to nothing.
     chance = np.where(chance > 0, chance.clip(min=step), 0)
 

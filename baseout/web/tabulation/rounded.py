@@ -7,6 +7,8 @@ import numpy as np
 
 from baseout.model.arrays import Floats, Ints
 
+_CHOLESKY_SHARE = 1e-3  # of the least eigenvalue kept, below which a pivot is left out
+
 
 class Precision(NamedTuple):
     """The rounding steps of win probabilities, of the roots of kernels, and of other chances.
@@ -71,9 +73,7 @@ def factored(
     """
     scale = 2.0 ** np.ceil(np.log2(np.maximum(scale, WITH_STARTERS.value / step)))
     scaled = part / scale[columns, None]
-    squares, vectors = np.linalg.eigh(scaled @ scaled.T)
-    kept = squares > step**2 * height
-    singular, vectors = np.sqrt(squares[kept]), vectors[:, kept].T
+    singular, vectors = _major_vectors(scaled @ scaled.T, step**2 * height)
     left, right = np.zeros((len(singular), height)), np.zeros((len(singular), len(scale)))
     left[:, rows], right[:, columns] = vectors @ scaled, vectors * singular[:, None]
     return Factors(
@@ -82,3 +82,20 @@ def factored(
         (1 / singular).tolist(),
         Rounded(scale, WITH_STARTERS.value),
     )
+
+
+def _major_vectors(gram: Floats, least: float) -> tuple[Floats, Floats]:
+    """The roots of a Gram matrix's eigenvalues that are over `least`, and their vectors as rows.
+
+    Few are, so Cholesky's method with pivoting first finds a thin root of the matrix.
+    """
+    from scipy.linalg.lapack import dpstrf  # late, as only a page with starters needs it
+
+    if not len(gram):
+        return np.zeros(0), gram
+    upper, pivots, rank, _ = dpstrf(gram, _CHOLESKY_SHARE * least)
+    root = np.empty((rank, len(gram)))
+    root[:, pivots - 1] = np.triu(upper[:rank])
+    squares, vectors = np.linalg.eigh(root @ root.T)
+    singular = np.sqrt(squares[kept := squares > least])
+    return singular, (vectors[:, kept] / singular).T @ root

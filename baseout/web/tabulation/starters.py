@@ -22,6 +22,7 @@ from baseout.exact.half_inning.visits import MOST_PLAY_RUNS
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import SIDES, GameStates
+from baseout.model.hook import DURING
 from baseout.model.starters import likely_faced, with_starters
 from baseout.model.states import LIVE, STATES
 from baseout.web.tabulation import Json
@@ -39,7 +40,8 @@ _STEP = 2.0**-16  # in runs, or as a share of the range of a column's values
 class _Half(NamedTuple):
     """A half-inning, with each side's game states from `_inferred`.
 
-    `started` has the `live` ones in which the starter is in, and those one play later.
+    `started` has the `live` ones in which the starter is in, and those one play later. Each is as
+    `kept[place]` if he `stays`, and otherwise as against the bullpen.
     """
 
     inning: int
@@ -48,6 +50,9 @@ class _Half(NamedTuple):
     live: GameStates
     fielding: GameStates
     started: GameStates
+    kept: GameStates
+    place: Ints
+    stays: Floats
 
 
 def starter_tables(spec: GameSpec) -> Iterator[tuple[tuple[int, int, bool], Json]]:
@@ -58,7 +63,7 @@ def starter_tables(spec: GameSpec) -> Iterator[tuple[tuple[int, int, bool], Json
     questions, asked = [], []
     for number, half in enumerate(halves):
         facing = half.fielding[half.fielding.starter_in.any(axis=1)]
-        pairs = (_against_bullpen(spec, half), facing), (half.started, half.fielding)
+        pairs = (_against_bullpen(spec, half), facing), (half.kept, half.fielding)
         for part, (batting, fielding) in enumerate(pairs):
             if len(batting) and len(fielding):
                 questions.append(Question(batting, fielding))
@@ -79,7 +84,19 @@ def _halves(spec: GameSpec) -> Iterator[_Half]:
                 live = _with_closeness(spec, batting, close)
                 started = _with_next(spec, live[live.starter_in[:, side] > 0])
                 started = _with_closeness(spec, with_spent_starters_out(spec, started), close)
-                yield _Half(inning, side, close, live, fielding, started)
+                yield _Half(
+                    inning, side, close, live, fielding, started, *_kept(spec, side, started)
+                )
+
+
+def _kept(spec: GameSpec, side: int, started: GameStates) -> tuple[GameStates, Ints, Floats]:
+    """The different game states once the manager has left the starter in, as in `_Half`."""
+    faced, allowed, stays = started.faced[:, side], started.allowed[:, side], np.ones(len(started))
+    due = (started.hook_due * started.starter_in[:, side] > 0) & (started.state < LIVE)
+    if hook := spec.sides[side].staff.hook:
+        stays[due] -= hook.pull[DURING, started.inning[due] - 1, faced[due], allowed[due]]
+    first, place = distinct(allowed, faced, started.state, started.starter_in[:, side])
+    return replace(started[first], hook_due=0 * first), place, stays
 
 
 def _inferred(spec: GameSpec, inning: int, half: int, side: int) -> GameStates:
@@ -114,9 +131,11 @@ def _half_inning(
     offense, starter_in = spec.sides[side], half.live.starter_in[:, side]
     runs = np.zeros((2, _SCORES, offense.slots, STATES, 1 + BARS))
     if started:
-        score = rows.score[:, side]
-        summary = run_summary(started.side.further_runs(started.step, score))
-        runs[rows.hook_due, score, rows.slot[:, side] % offense.slots, rows.state] = summary
+        slot, kernel = rows.slot[:, side] % offense.slots, _bullpen_kernel(induction, half)
+        his = run_summary(started.side.further_runs(started.step, half.kept.score[:, side]))
+        relief = run_summary(kernel.sum(axis=-1))[slot, np.minimum(rows.state, LIVE - 1)]
+        summary = relief + half.stays[:, None] * (his[half.place] - relief)
+        runs[rows.hook_due, rows.score[:, side], slot, rows.state] = summary
     runs[1] -= runs[0] * runs[1].any(axis=-1, keepdims=True)
     shape = -1, offense.slots, LIVE
     other_faced = _faced(spec, half.fielding, 1 - side)
@@ -150,11 +169,12 @@ def _added(
         if not len(own):
             yield factored(other, facing, np.arange(cells), 3 * cells, scale, _STEP)
             continue
-        rows, values, usual = half.started[own], started[:, own], usual.copy()
+        rows, usual = half.started[own], usual.copy()
         cell, due = rows.slot[:, side] % slots * STATES + rows.state, rows.hook_due > 0
         parts = np.zeros((width, cells + len(own)))
         parts[facing, :cells], usual[facing] = other, relieved[:, score]
-        his = parts[:, cells:]
+        his, relief = parts[:, cells:], usual[:, cell]
+        values = relief + half.stays[own] * (started[:, half.place[own]] - relief)
         for at in (~due, due):
             his[:, at] = values[:, at] - usual[:, cell[at]]
             usual[:, cell[at]] = values[:, at]
@@ -171,14 +191,17 @@ def _by_column(answer: "Answer | None") -> Floats:
 
 def _between_bullpens(induction: Induction, half: _Half) -> Floats:
     """The values [(lead, fielding slot, result), (slot, state)], from the widest lead down."""
-    ended = induction.ended(half.inning, half.side)
-    kernel = induction.half_inning(half.side, half.inning, half.close).kernel()
+    ended, kernel = induction.ended(half.inning, half.side), _bullpen_kernel(induction, half)
     leads = induction.width + np.arange(-MOST_SCORE, _SCORES)
     live = step_back(kernel.reshape(-1, *kernel.shape[2:]), ended, leads[0], len(leads))
     values = np.empty((len(leads), *ended.shape[2:], len(kernel), STATES))
     values[..., :LIVE] = np.moveaxis(live, 1, -1).reshape(*values.shape[:-1], LIVE)
     values[..., LIVE:] = np.moveaxis(ended.take(leads, axis=0, mode="clip"), 1, -1)[..., None]
     return values[::-1].reshape(-1, len(kernel) * STATES)
+
+
+def _bullpen_kernel(induction: Induction, half: _Half) -> Floats:
+    return induction.half_inning(half.side, half.inning, half.close).kernel()
 
 
 def _against_bullpen(spec: GameSpec, half: _Half) -> GameStates:
