@@ -125,13 +125,15 @@ def _cached(file: RemoteFile, skip_bad_games: bool) -> pd.DataFrame:
 
 def _fetched(file: RemoteFile, skip_bad_games: bool) -> pd.DataFrame:
     """Only a file that has been read without fault enters the cache."""
-    import pooch
+    import requests
 
     logger.info("downloading %s", file.url)
     with TemporaryDirectory() as folder:
         scratch = Path(folder, file.path.name)
         try:
-            pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(file.url, str(scratch), None)
+            response = requests.get(file.url, timeout=TIMEOUT_SECONDS)
+            response.raise_for_status()
+            scratch.write_bytes(response.content)
             plays = read_plays(scratch, games="all", skip_bad_games=skip_bad_games)
             if file.feed_of and (sent := _games(plays)) != {file.feed_of}:
                 raise BaseoutError(f"the server sent game {', '.join(sorted(sent))} instead")
