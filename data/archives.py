@@ -6,24 +6,26 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from baseout.data.files import PathLike
 from baseout.model.errors import BaseoutError
+from baseout.model.progress import progress_bar
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 # A season of pitch-level data is about 0.5 GB, and a table of every play in history several GB.
 MOST_FILE_BYTES = 2**30  # for a file that is held whole
-MOST_ARCHIVE_BYTES = 16 * 2**30
+MOST_ARCHIVE_BYTES = 16 * 2**30  # and for a file that is streamed
 HEAD_BYTES = 8192
 
 _ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
 _DEEPEST_ARCHIVE = 3
+_NEARLY_ALL = 0.95  # of the bytes, since a file that holds no plays is never read to its end
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 
@@ -33,12 +35,17 @@ class Member:
 
     `name` is its path, through any archive, and `head` its first bytes once unpacked. `named`
     says that the user named this very file, and not a folder or zip archive that holds it.
+    `opener` gives `size` bytes, inside as many layers of gzip as `gzipped` counts, and `report` is
+    told how many of them each read takes.
     """
 
     name: str
-    head: bytes
     named: bool
     opener: Opener
+    size: int
+    gzipped: int = 0
+    head: bytes = b""
+    report: Callable[[int], object] = lambda _: None
 
     @cached_property
     def file_name(self) -> str:
@@ -47,11 +54,15 @@ class Member:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The content as a stream, unpacked. A failure to read it names the file."""
-        with _reading(self.name), self.opener() as file:
+        with _reading(self.name), ExitStack() as stack:
+            file: Any = _Reported(stack.enter_context(self.opener()), self.report)
+            for _ in range(self.gzipped):
+                file = stack.enter_context(gzip.open(file))
             yield file
 
     def read(self) -> bytes:
         """The whole content, unpacked."""
+        _check_size(self.name, self.size, MOST_FILE_BYTES)
         pieces, size = [], 0
         with self.open() as file:
             while piece := file.read(2**22):
@@ -61,7 +72,42 @@ class Member:
         return b"".join(pieces)
 
 
+class _Reported(io.RawIOBase):
+    """A file that reports how many bytes each read takes."""
+
+    def __init__(self, file: IO[bytes], report: Callable[[int], object]) -> None:
+        self._file, self._report = file, report
+
+    def readable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
+    def read(self, size: int = -1) -> bytes:
+        self._report(len(content := self._file.read(size)))
+        return content
+
+
 Sources = PathLike | Iterable[PathLike | Member]
+
+
+@contextmanager
+def with_progress(files: list[Member]) -> Iterator[list[Member]]:
+    """The same files, whose reading shows its progress if it takes long."""
+    total, done = sum(member.size for member in files) or 1, 0
+
+    def report(size: int) -> None:
+        nonlocal done
+        done += size
+        if done < _NEARLY_ALL * total:
+            advance(size / total)
+        else:  # whatever is done with the last plays may have progress of its own to show
+            showing.close()
+
+    with ExitStack() as showing:
+        advance = showing.enter_context(progress_bar(1, "the files to read"))
+        yield [replace(member, report=report) for member in files]
 
 
 def members(sources: Sources) -> list[Member]:
@@ -77,7 +123,7 @@ def members(sources: Sources) -> list[Member]:
 
 def members_in_memory(name: str, content: bytes, named: bool = True) -> list[Member]:
     """The files in some content, such as an upload. Its `name` is never opened as a path."""
-    return _unpacked(name, partial(io.BytesIO, content), named, depth=1)
+    return _unpacked(Member(name, named, partial(io.BytesIO, content), len(content)), depth=1)
 
 
 def require_unpacked_within(files: Iterable[tuple[str, bytes]], limit: int) -> None:
@@ -95,8 +141,8 @@ def require_unpacked_within(files: Iterable[tuple[str, bytes]], limit: int) -> N
 
 def _packed_in(content: bytes) -> Iterator[IO[bytes]]:
     if content.startswith(_GZIP):
-        with _gunzipped(partial(io.BytesIO, content)) as file:
-            yield file
+        with gzip.open(io.BytesIO(content)) as file:
+            yield cast(IO[bytes], file)
     elif content.startswith(_ZIP):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             yield from map(archive.open, archive.infolist())
@@ -117,8 +163,9 @@ def _in_file(path: Path, named: bool) -> list[Member]:
         return path.open("rb")
 
     if path.is_file():
-        return _unpacked(str(path), opener, named, depth=0)
-    content = Member(str(path), b"", named, opener).read()  # a pipe can be read only once
+        _check_size(str(path), size := path.stat().st_size, MOST_ARCHIVE_BYTES)
+        return _unpacked(Member(str(path), named, opener, size), depth=0)
+    content = Member(str(path), named, opener, size=0).read()  # a pipe can be read only once
     return members_in_memory(str(path), content, named)
 
 
@@ -131,13 +178,13 @@ def _hidden(parts: Iterable[str]) -> bool:
     return any(part.startswith((".", "__MACOSX")) for part in parts)
 
 
-def _unpacked(name: str, opener: Opener, named: bool, depth: int) -> list[Member]:
+def _unpacked(member: Member, depth: int) -> list[Member]:
     if depth > _DEEPEST_ARCHIVE:
-        raise BaseoutError(f"{name} is packed more than {_DEEPEST_ARCHIVE} archives deep")
-    with _reading(name), opener() as file:
-        member = Member(name, file.read(HEAD_BYTES), named, opener)
+        raise BaseoutError(f"{member.name} is packed more than {_DEEPEST_ARCHIVE} archives deep")
+    with member.open() as file:
+        member = replace(member, head=file.read(HEAD_BYTES))
     if member.head.startswith(_GZIP):
-        return _unpacked(name, partial(_gunzipped, opener), named, depth + 1)
+        return _unpacked(replace(member, gzipped=member.gzipped + 1), depth + 1)
     return _unzipped(member, depth) if member.head.startswith(_ZIP) else [member]
 
 
@@ -180,15 +227,9 @@ def _unzipped(member: Member, depth: int) -> list[Member]:
     _check_size(member.name, sum(entry.file_size for entry in entries), MOST_ARCHIVE_BYTES)
     found = []
     for entry in entries:
-        name = f"{member.name}/{entry.filename}"
-        found += _unpacked(name, partial(archive.open, entry), False, depth + 1)
+        name, opener = f"{member.name}/{entry.filename}", partial(archive.open, entry)
+        found += _unpacked(Member(name, False, opener, entry.file_size), depth + 1)
     return found
-
-
-@contextmanager
-def _gunzipped(opener: Opener) -> Iterator[IO[bytes]]:
-    with opener() as packed, gzip.open(packed) as file:
-        yield cast(IO[bytes], file)
 
 
 def _check_size(name: str, size: int, limit: int) -> None:

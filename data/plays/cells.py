@@ -4,18 +4,19 @@ A cell that cannot be converted is traced back to its file and row.
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from baseout.data.plays.text_columns import labels, lookup, text_column
+from baseout.data.plays.text_columns import end_to_end, labels, lookup, spread, text_column
 from baseout.model.arrays import Bools, Ints
 from baseout.model.errors import BaseoutError, logger
 
@@ -35,9 +36,36 @@ class BadCells(BaseoutError):
         self.faults = faults
 
 
+class _SomeRows(Mapping[str, pa.Array]):
+    """Chosen rows of some columns. Those of each column are taken when it is first used."""
+
+    def __init__(self, columns: Mapping[str, pa.Array], rows: Ints) -> None:
+        if isinstance(columns, _SomeRows):
+            rows, columns = columns.rows[rows], columns.whole
+        self.whole: Mapping[str, pa.Array] = columns
+        self.rows: Ints = rows
+        self._taken: dict[str, pa.Array] = {}
+
+    def __getitem__(self, name: str) -> pa.Array:
+        if name not in self._taken:
+            self._taken[name] = pc.take(self.whole[name], self.rows, boundscheck=False)
+        return self._taken[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.whole
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.whole)
+
+    def __len__(self) -> int:
+        return len(self.whole)
+
+
 @dataclass(frozen=True)
 class Cells:
     """Columns by lower-case name. One that the table lacks reads as blank.
+
+    Each is a `text_column`, apart from a column of measurements, which is plain text.
 
     `files` and `rows` say where each row came from, and `unit` is what `rows` count. `damaged`
     has the fault of each game that lost a row when the file was split into cells.
@@ -55,7 +83,7 @@ class Cells:
         cells = cls(columns, text_column(np.zeros_like(rows), [file]), rows)
         filled = np.zeros(len(rows), bool)
         for column in columns.values():
-            filled |= lookup(column, bool, bool)
+            filled |= np.asarray(pc.not_equal(column, ""))
             if filled.all():
                 return cells
         return cells.take(filled)
@@ -66,8 +94,8 @@ class Cells:
             return parts[0]
         names = {name for part in parts for name in part.columns}
         return cls(
-            {name: pa.concat_arrays([part[name] for part in parts]) for name in names},
-            pa.concat_arrays([part.files for part in parts]),
+            {name: end_to_end([part[name] for part in parts]) for name in names},
+            end_to_end([part.files for part in parts]),
             np.concatenate([part.rows for part in parts]),
             parts[0].unit,
         )
@@ -97,14 +125,19 @@ class Cells:
         return labels(self.first_of(*names))
 
     def take(self, rows: Ints | Bools) -> "Cells":
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        columns = {
-            name: pc.take(column, rows, boundscheck=False) for name, column in self.columns.items()
-        }
-        return Cells(columns, self.files.take(rows), self.rows[rows], self.unit)
+        at = np.flatnonzero(rows) if rows.dtype == bool else cast(Ints, rows)
+        return Cells(_SomeRows(self.columns, at), self.files.take(at), self.rows[at], self.unit)
 
     def text(self, name: str, row: int) -> str:
-        return str(self[name][row].as_py()) if name in self else ""
+        if name not in self._unpacked:
+            self._unpacked[name] = self[name].indices.to_numpy(), self[name].dictionary
+        codes, texts = self._unpacked[name]
+        return str(texts[codes.item(row)].as_py())
+
+    @cached_property
+    def _unpacked(self) -> dict[str, tuple[Ints, pa.StringArray]]:
+        """Columns as codes and texts, from which one cell is read several times as fast."""
+        return {}
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, {self.unit} {self.rows[row]}"
@@ -114,15 +147,15 @@ class Cells:
     ) -> Ints:
         """Each cell through `parse`, which gives None for one that is not what is `wanted`."""
         column = self[name]
-        known = {text: parse(text) if text else blank for text in column.dictionary.to_pylist()}
-        if None in known.values() and (bad := lookup(column, lambda t: known[t] is None)).any():
+        known = [parse(text) if text else blank for text in column.dictionary.to_pylist()]
+        if None in known and (bad := spread(column, [n is None for n in known], bool)).any():
             faults: dict[str, str] = {}
             for row in np.flatnonzero(bad).tolist():
                 if (game := self.games[row].as_py()) not in faults:
                     found = repr(text[:40]) if (text := self.text(name, row)) else "blank"
                     faults[game] = f"{self.place(row)}: {name} is {found}, not {wanted}"
             raise BadCells(faults)
-        return lookup(column, lambda text: known[text] or 0)
+        return spread(column, [number or 0 for number in known])
 
     def numbers(self, name: str, least: int, most: int, blank: int | None = None) -> Ints:
         def parse(text: str) -> int | None:
@@ -155,10 +188,9 @@ class Cells:
         if day_fit == month_fit and by_month != by_day and not dotted:
             example = min(text for text in texts if by_month[text] != by_day[text])
             logger.warning("%s: read %s with the month first", self.file, example)
-        ordinals = {text: day.toordinal() for text, day in days.items() if day}
-        numbers = self.parsed(name, ordinals.get, "a date", 0)
-        stamps = (np.datetime64("0001-01-01") + (numbers - 1)).astype("datetime64[s]")
-        return np.where(numbers > 0, stamps, np.datetime64("NaT", "s"))
+        if None in days.values():
+            self.parsed(name, lambda text: 0 if days[text] else None, "a date", 0)
+        return lookup(self[name], days.get, "datetime64[s]")
 
 
 def _date(text: str, order: tuple[str, ...]) -> date | None:

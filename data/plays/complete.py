@@ -1,6 +1,7 @@
 """Checks a reader's raw plays and infers the columns that its source lacks."""
 
 import re
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,9 @@ def completed(read: raw.RawPlays, selection: Selection) -> pd.DataFrame:
 def typed(plays: pd.DataFrame) -> pd.DataFrame:
     """Exactly the play table's columns and types. Those that are absent are missing or false."""
     columns = {
-        name: plays[name].astype(dtype) if name in plays else _missing(dtype, len(plays))
+        name: plays[name].array.astype(dtype, copy=False).copy()
+        if name in plays
+        else _missing(name, min(len(plays), 1)).repeat(len(plays))
         for name, dtype in COLUMNS.items()
     }
     return pd.DataFrame(columns, plays.index, copy=False)
@@ -74,11 +77,13 @@ def as_play_table(frame: pd.DataFrame) -> pd.DataFrame | None:
     return frame.assign(**{name: frame[name].astype(own) for name, own in lost.items()})
 
 
-def _missing(dtype: Any, rows: int) -> Any:
+@cache
+def _missing(name: str, rows: int) -> Any:
     """An absent column. Converting one cell and repeating it is faster than converting all."""
+    dtype = COLUMNS[name]
     if isinstance(dtype, str) and dtype == "category":
         dtype = pd.CategoricalDtype(pd.Index([], dtype=str))
-    return pd.Series([None] * min(rows, 1), dtype=object).astype(dtype).array.repeat(rows)
+    return pd.Series([None] * rows, dtype=object).astype(dtype).array
 
 
 def _filled(plays: pd.DataFrame, name: str, values: np.ndarray | pd.Categorical) -> pd.DataFrame:
@@ -88,7 +93,7 @@ def _filled(plays: pd.DataFrame, name: str, values: np.ndarray | pd.Categorical)
 
 def _id_part(plays: pd.DataFrame, part: int) -> pa.DictionaryArray:
     """One part of each game's id, where the id is Retrosheet's."""
-    matches = map(RETROSHEET_ID.fullmatch, plays["game"].cat.categories)
+    matches = map(RETROSHEET_ID.fullmatch, plays["game"].cat.categories.tolist())
     return text_column(codes(plays, "game") + 1, ["", *(m[part] if m else "" for m in matches)])
 
 
@@ -124,9 +129,9 @@ def _scheduled_innings(plays: pd.DataFrame, first: Bools) -> Ints:
     """Seven if the eighth starts with a runner, or if a short doubleheader's game ends sooner."""
     game, inning = np.cumsum(first) - 1, plays["inning"].to_numpy()
     placed = starts(game, inning) & (inning == raw.SHORT_INNINGS + 1) & (codes(plays, "bases") > 0)
-    single = lookup(_id_part(plays, 3), lambda number: number == "0", bool)
+    number = _id_part(plays, 3)
+    single, twin_bill = lookup(number, "0".__eq__, bool), lookup(number, bool, bool)
     could_be_short = plays["date"].dt.year.isin(raw.SHORT_DOUBLEHEADER_SEASONS).to_numpy() & ~single
-    twin_bill = lookup(_id_part(plays, 3), bool, bool)
     ended = (inning == raw.SHORT_INNINGS) | (twin_bill & (inning < raw.SHORT_INNINGS))
     short = (placed & ~first) | (ends(first) & ended & could_be_short)
     return np.where(np.isin(game, game[short]), raw.SHORT_INNINGS, raw.USUAL_INNINGS)
@@ -161,10 +166,8 @@ def _lineup_sizes(team: Ints, batter: Ints, teams: int) -> Ints:
     """For each team in each game, the interval at which its batters most often come up again."""
     order = np.argsort(team, kind="stable")
     team, batter = team[order], batter[order]
+    player = team * (batter.max(initial=0) + 2) + batter
     repeats = [
-        np.bincount(
-            team[n:], (team[n:] == team[:-n]) & (batter[n:] == batter[:-n]), minlength=teams
-        )
-        for n in _LINEUP_SIZES
+        np.bincount(team[n:][player[n:] == player[:-n]], minlength=teams) for n in _LINEUP_SIZES
     ]
     return np.asarray(np.take(_LINEUP_SIZES, np.argmax(repeats, axis=0)))

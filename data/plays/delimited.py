@@ -1,8 +1,10 @@
 """Chosen columns of a text table, streamed so that a large file is never held whole."""
 
 import re
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
+from unicodedata import is_normalized
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,17 +15,22 @@ from baseout.data.plays.text_columns import LONGEST_VALUE, cleaned, text_column
 from baseout.model.errors import BaseoutError
 
 _BLOCK_BYTES = 2**20
-_MANY_CELLS = 200  # with fewer, a search for measurements costs more than it saves
-_MEASUREMENT = r"^-?\d\.(\d?|\d{3,})[1-9]$"  # not 1.0 or 1.234, which may be whole numbers
 _MOST_RAGGED_ROWS = 100  # with more, the damage is the whole file's and not a game's
 
 
 def read_columns(
-    stream: IO[bytes], name: str, separator: str, fields: int, wanted: list[int], skip: int
-) -> tuple[list[pa.DictionaryArray], dict[int, str]]:
+    stream: IO[bytes],
+    name: str,
+    separator: str,
+    fields: int,
+    wanted: list[int],
+    measured: Collection[int],
+    skip: int,
+) -> tuple[list[pa.Array], dict[int, str]]:
     """The columns at the positions `wanted`, below the first `skip` rows, and the rows left out.
 
     Those have other than `fields` fields. Each has its number and, unless it is empty, its fault.
+    The `measured` columns are plain text, and the others are as `text_column` makes them.
     """
     included = list(map(str, wanted))
     ragged: dict[int, str] = {}
@@ -56,8 +63,7 @@ def read_columns(
                 invalid_row_handler=on_ragged if careful else None,
             ),
             csv.ConvertOptions(
-                include_columns=included,
-                column_types=dict.fromkeys(included, pa.dictionary(pa.int32(), pa.binary())),
+                include_columns=included, column_types=dict.fromkeys(included, pa.binary())
             ),
         )
 
@@ -69,27 +75,51 @@ def read_columns(
     except pa.ArrowException as error:
         cause = faults[0] if faults else f"{name} is not a table that can be read: {error}"
         raise BaseoutError(cause) from error
+    plain = dict(zip(wanted, table.columns, strict=True))
+    del table  # so that each column is freed once it is coded
+    repeating = [at for at in wanted if at not in measured]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        arrays = list(pool.map(pa.ChunkedArray.combine_chunks, table.columns))
-    del table
+        # Arrow's reader could code them itself, but takes longer over it.
+        coded = list(
+            pool.map(lambda at: plain.pop(at).dictionary_encode().combine_chunks(), repeating)
+        )
+    distinct = pa.concat_arrays([column.dictionary for column in coded])
+    plain = {at: column.combine_chunks() for at, column in plain.items()}
     pa.default_memory_pool().release_unused()
-    # The distinct cells are all of the file's text that is used, so they settle its encoding.
-    cells = pa.concat_arrays([pa.array([b""]), *(array.dictionary for array in arrays)])
+
+    # These are all of the file's text that is used and is not ASCII, so they settle its encoding.
+    foreign = {at: _not_ascii(column) for at, column in plain.items()}
+    cells = pa.concat_arrays([distinct, *(plain[at].filter(odd) for at, odd in foreign.items())])
+    encoding = encoding_of(_joined(cells), name)
+    columns = {at: _decoded(plain[at], odd, encoding) for at, odd in foreign.items()}
+    texts = pc.ascii_trim_whitespace(_decoded(distinct, _unclean(distinct, encoding), encoding))
+    for at, column in zip(repeating, coded, strict=True):
+        size = len(column.dictionary)
+        columns[at], texts = text_column(column.indices.to_numpy(), texts[:size]), texts[size:]
+    return [columns[at] for at in wanted], ragged
+
+
+def _joined(cells: pa.BinaryArray) -> bytes:
     lines = pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), b"\n")
-    encoding = encoding_of(lines[0].as_py(), name)
-    columns = [text_column(a.indices.to_numpy(), _decoded(a.dictionary, encoding)) for a in arrays]
-    return columns, ragged
+    return bytes(lines[0].as_py() + b"\n")
 
 
-def _decoded(cells: pa.BinaryArray, encoding: str) -> pa.StringArray:
-    """Decoded and cleaned. Descriptions and measurements, the bulk of an export, stay in Arrow."""
+def _not_ascii(cells: pa.BinaryArray) -> pa.BooleanArray:
+    return pc.invert(pc.string_is_ascii(cells.view(pa.string())))
+
+
+def _unclean(cells: pa.BinaryArray, encoding: str) -> pa.BooleanArray:
+    """The cells that decoding or cleaning may change. Ids and descriptions seldom are."""
+    short = pc.less_equal(pc.binary_length(cells), LONGEST_VALUE)
+    words = pc.and_not(short, pc.ascii_is_decimal(cells.view(pa.string())))
+    foreign = _not_ascii(cells)
+    if encoding == "utf_8" and is_normalized("NFKC", _joined(cells.filter(foreign)).decode()):
+        return words
+    return pc.or_(words, foreign)
+
+
+def _decoded(cells: pa.BinaryArray, odd: pa.BooleanArray, encoding: str) -> pa.StringArray:
+    """The cells as text. Only the `odd` ones leave Arrow, to be decoded and cleaned."""
     texts = cells.view(pa.string())
-    odd = pc.or_(
-        pc.less_equal(pc.binary_length(cells), LONGEST_VALUE), pc.invert(pc.string_is_ascii(texts))
-    )
-    if pc.sum(odd, min_count=0).as_py() > _MANY_CELLS:
-        odd = pc.and_not(odd, pc.match_substring_regex(cells, _MEASUREMENT))
     decoded = [cleaned(cell.decode(encoding)) for cell in cells.filter(odd).to_pylist()]
-    return pc.replace_with_mask(
-        pc.ascii_trim_whitespace(texts), odd, pa.array(decoded, pa.string())
-    )
+    return pc.replace_with_mask(texts, odd, pa.array(decoded, pa.string())) if decoded else texts

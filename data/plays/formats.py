@@ -10,9 +10,12 @@ from baseout.model.errors import BaseoutError
 
 
 class TableFormat(NamedTuple):
+    """Its columns. Those that are `measured` are optional too, and seldom repeat a cell."""
+
     name: str
     required: tuple[str, ...]
     optional: tuple[str, ...]
+    measured: tuple[str, ...] = ()
 
 
 class ColumnLayout(NamedTuple):
@@ -24,11 +27,13 @@ class ColumnLayout(NamedTuple):
 
 
 PLAY_TABLE = TableFormat("a baseout play table", play_table.REQUIRED, play_table.OPTIONAL)
-STATCAST = TableFormat("a Statcast export", pitches.REQUIRED, pitches.OPTIONAL)
+STATCAST = TableFormat("a Statcast export", pitches.REQUIRED, pitches.OPTIONAL, pitches.MEASURED)
 PLAYS_CSV = TableFormat("Retrosheet's plays.csv", plays_csv.REQUIRED, plays_csv.OPTIONAL)
 CWEVENT = TableFormat("cwevent output", cwevent.REQUIRED, cwevent.OPTIONAL)
 FEED = PLAY_TABLE._replace(name="a Stats API game feed")  # whose reader gives the same columns
 FORMATS = (PLAY_TABLE, STATCAST, PLAYS_CSV, CWEVENT)
+
+_BETWEEN_WORDS = re.compile(r"[\s-]+")
 
 
 def likeness(cells: Sequence[str]) -> int:
@@ -46,12 +51,12 @@ def layout(file: str, cells: Sequence[str]) -> ColumnLayout | None:
         return None
     if absent := [name for name in form.required if name not in names]:
         raise BaseoutError(f"{file} looks like {form.name}, but has no column {', '.join(absent)}")
-    used = (name for name in form.required + form.optional if name in names)
+    used = (name for name in form.required + form.optional + form.measured if name in names)
     return ColumnLayout(form, {name: names.index(name) for name in used})
 
 
 def _names(cells: Sequence[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+    return [_BETWEEN_WORDS.sub("_", cell.strip().lower()) for cell in cells]
 
 
 def _likeliest(names: Sequence[str]) -> tuple[int, TableFormat]:

@@ -7,7 +7,7 @@ from typing import Any
 import jiter
 import pandas as pd
 
-from baseout.data.archives import Member, Sources, members
+from baseout.data.archives import Member, Sources, members, with_progress
 from baseout.data.files import decode
 from baseout.data.plays import formats
 from baseout.data.plays.cells import BadCells, Cells
@@ -140,7 +140,10 @@ class _SourceReader:
             yield (read.name, self.selection.of(read.plays)) if isinstance(read, Season) else read
 
     def contents(self, sources: Sources) -> Iterator[Season | NamedPlays]:
-        files = members(sources)
+        with with_progress(members(sources)) as files:
+            yield from self._contents(files)
+
+    def _contents(self, files: list[Member]) -> Iterator[Season | NamedPlays]:
         has_events = any(map(is_event_file, files))
         if has_events:
             yield from read_seasons(filter(is_retrosheet, files), self.selection.skip_bad_games)

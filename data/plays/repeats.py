@@ -1,6 +1,9 @@
 """Counting each game once, within a table and across several."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -12,10 +15,10 @@ from baseout.model.events import Event
 
 
 class SeenGames:
-    """The hash and the location of each game read so far."""
+    """The hash of each game read so far, and a function that says where it was."""
 
     def __init__(self) -> None:
-        self.games: dict[str, tuple[int, str]] = {}
+        self.games: dict[str, tuple[int, Callable[[], str]]] = {}
 
     def new(self, plays: pd.DataFrame, place: str | Callable[[int], str]) -> pd.DataFrame:
         """The plays of unseen games. `place` names the table, or each label of its index."""
@@ -23,15 +26,14 @@ class SeenGames:
         rows, fingerprint = np.flatnonzero(first), _fingerprint(plays)
         fresh = []
         names = plays["game"].iloc[rows]
-        for (label, game), copy in zip(
-            names.items(), np.split(fingerprint, rows[1:]), strict=False
-        ):
-            digest = hash(copy.tobytes())
-            here = place if isinstance(place, str) else place(label)  # type: ignore[arg-type]
+        spans = pairwise([*rows.tolist(), len(plays)])
+        for (label, game), (start, stop) in zip(names.items(), spans, strict=True):
+            digest = hash(fingerprint[start:stop].tobytes())
+            here = place.__str__ if isinstance(place, str) else partial(place, cast(int, label))
             fresh.append(game not in self.games)
             earlier, there = self.games.setdefault(game, (digest, here))
             if earlier != digest:
-                raise BaseoutError(f"game {game} has conflicting copies: {there} and {here}")
+                raise BaseoutError(f"game {game} has conflicting copies: {there()} and {here()}")
         if all(fresh):
             return plays
         repeat = names.iloc[fresh.index(False)]
@@ -79,4 +81,4 @@ def _fingerprint(plays: pd.DataFrame) -> Ints:
     numbers = [plays[name].to_numpy() for name in ("inning", "outs", "outs_after", "runs")]
     marks = [codes(plays, name) for name in ("half", "bases", "bases_after")]
     event = codes(plays, "event").clip(max=Event.STEAL)
-    return np.column_stack([*numbers, *marks, event]).astype(np.int8)
+    return np.stack([*numbers, *marks, event], axis=1, dtype=np.int8)

@@ -39,8 +39,10 @@ def bits(occupied: Bools) -> Ints:
 
 def starts(*keys: np.ndarray) -> Bools:
     """The rows at which any of the keys changes, and the first."""
-    changed = np.ones(len(keys[0]), bool)
-    changed[1:] = np.any([key[1:] != key[:-1] for key in keys], axis=0)
+    changed = np.zeros(len(keys[0]), bool)
+    changed[:1] = True
+    for key in keys:
+        changed[1:] |= key[1:] != key[:-1]
     return changed
 
 
@@ -51,7 +53,8 @@ def ends(first: Bools) -> Bools:
 
 def from_first(values: np.ndarray, first: Bools) -> np.ndarray:
     """For each row, the value at the start of its group."""
-    return values[first].take(np.cumsum(first) - 1)
+    rows = np.flatnonzero(first)
+    return values[rows].repeat(np.diff(rows, append=len(first)))
 
 
 def total_before(values: Ints | Bools, first: Bools) -> Ints:

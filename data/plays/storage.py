@@ -19,7 +19,6 @@ from baseout.model.errors import BaseoutError
 
 _PARQUET = b"PAR1"
 _HEADER_WITHIN = 2**15  # bytes
-_MANY = 10_000
 
 FormattedCells = tuple[TableFormat, Cells]
 
@@ -42,19 +41,21 @@ def frame_table(name: str, frame: pd.DataFrame) -> FormattedCells | None:
     """Like `read_table`, for a data frame."""
     if not (found := layout(name, list(map(str, frame.columns)))):
         return None
-    columns = {key: _column(frame.iloc[:, at]) for key, at in found.places.items()}
+    columns = {
+        key: _column(frame.iloc[:, at], key in found.format.measured)
+        for key, at in found.places.items()
+    }
     return found.format, Cells.of(name, columns, np.arange(len(frame)) + 1)
 
 
-def _column(values: "pd.Series[Any]") -> pa.DictionaryArray:
+def _column(values: "pd.Series[Any]", measured: bool) -> pa.Array:
+    if measured:
+        cells = (values if values.dtype == float else values.astype(str)).to_numpy()
+        return pa.array(cells, from_pandas=True).cast(pa.string()).fill_null("")
     try:
         codes, distinct = values.factorize()
     except TypeError:  # lists or dicts in the cells, which are then refused as text
         codes, distinct = values.astype(str).factorize()
-    if distinct.dtype == float and len(distinct) > _MANY:  # measurements, which need no cleaning
-        return text_column(
-            codes + 1, pa.concat_arrays([pa.array([""]), pa.array(distinct).cast("str")])
-        )
     return text_column(codes + 1, ["", *map(cleaned, map(str, distinct.tolist()))])
 
 
@@ -78,8 +79,9 @@ def _workbook(member: Member) -> FormattedCells | None:
     if not (found := layout(member.name, grid.header.cells)):
         return None
     rows = grid.rows if found.has_header else [grid.header, *grid.rows]
+    measured = found.format.measured
     columns = {
-        key: _column(pd.Series([row.cells[at] for row in rows], dtype=object))
+        key: _column(pd.Series([row.cells[at] for row in rows], dtype=object), key in measured)
         for key, at in found.places.items()
     }
     numbers = np.array([row.number for row in rows], int)
@@ -101,9 +103,12 @@ def _text(name: str, stream: IO[bytes]) -> FormattedCells | None:
     wanted = list(found.places.values())
     if len(start) < _HEADER_WITHIN:  # Arrow cannot skip a last row that has no line break
         stream = io.BytesIO(start + b"\n")
-    columns, ragged = read_columns(stream, name, separator, len(header.cells), wanted, above)
+    measured = [at for key, at in found.places.items() if key in found.format.measured]
+    fields = len(header.cells)
+    columns, ragged = read_columns(stream, name, separator, fields, wanted, measured, above)
     rows = np.arange(len(columns[0]) + len(ragged)) + above + 1
-    rows = rows[~np.isin(rows, list(ragged))][: len(columns[0])]
+    if ragged:
+        rows = rows[~np.isin(rows, list(ragged))][: len(columns[0])]
     cells = Cells.of(name, dict(zip(found.places, columns, strict=True)), rows)
     damaged: dict[str, str] = {}
     for row, fault in ragged.items():

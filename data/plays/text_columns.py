@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import DTypeLike
 
 from baseout.model.arrays import Bools, Ints
 
@@ -33,19 +34,34 @@ def cleaned(cell: str) -> str:
 
 
 def lookup(
-    column: pa.DictionaryArray, convert: Callable[[str], object], dtype: type = np.int32
+    column: pa.DictionaryArray, convert: Callable[[str], object], dtype: DTypeLike = np.int32
 ) -> np.ndarray:
     """`convert` applied to every row."""
-    return np.fromiter(map(convert, column.dictionary.to_pylist()), dtype).take(
-        np.asarray(column.indices)
-    )
+    return spread(column, map(convert, column.dictionary.to_pylist()), dtype)
+
+
+def spread(
+    column: pa.DictionaryArray, values: Iterable[object], dtype: DTypeLike = np.int32
+) -> np.ndarray:
+    """A value for every row, from one for each text of the column's dictionary."""
+    return np.fromiter(values, dtype).take(np.asarray(column.indices), mode="clip")
 
 
 def contains(column: pa.DictionaryArray, words: str, rows: Bools) -> Bools:
-    """Which of these rows have the words. Searching no others saves most of the time."""
+    """Which of these rows have the words. It searches them or the distinct texts, if fewer."""
+    if np.count_nonzero(rows) > len(column.dictionary):
+        matches = np.asarray(pc.match_substring_regex(column.dictionary, words))
+        return np.asarray(rows & matches.take(column.indices))
     found = rows.copy()
     found[rows] = pc.match_substring_regex(column.filter(rows).dictionary_decode(), words)
     return found
+
+
+def end_to_end(columns: Sequence[pa.Array]) -> pa.Array:
+    """Several columns as one, which is plain text if any of them is."""
+    if not all(isinstance(column, pa.DictionaryArray) for column in columns):
+        return pa.concat_arrays([column.cast(pa.string()) for column in columns])
+    return pa.concat_arrays(columns)
 
 
 def distinct(column: pa.DictionaryArray) -> pa.DictionaryArray:
@@ -56,9 +72,16 @@ def distinct(column: pa.DictionaryArray) -> pa.DictionaryArray:
 
 def labels(column: pa.DictionaryArray, convert: Callable[[str], str] = str) -> pd.Categorical:
     """The texts that are in use as sorted categories, with blanks missing."""
-    texts = pd.Index([convert(text) or None for text in column.dictionary.to_pylist()], dtype=str)
-    unused = np.bincount(column.indices, minlength=len(texts)) == 0
-    return pd.Categorical(texts.where(~unused)).take(column.indices.to_numpy())
+    codes = column.indices.to_numpy()
+    used = np.zeros(len(column.dictionary), bool)
+    used[codes] = True
+    texts = list(map(convert, column.dictionary.filter(used).to_pylist()))
+    categories = sorted(set(texts) - {""})
+    place = {text: number for number, text in enumerate(categories)}
+    places = np.zeros(len(used), np.int32)
+    places[used] = [place.get(text, -1) for text in texts]
+    dtype = pd.CategoricalDtype(pd.Index(categories, dtype=str))
+    return pd.Categorical.from_codes(places.take(codes), dtype=dtype, validate=False)
 
 
 def unsorted_labels(column: pa.DictionaryArray) -> pd.Categorical:

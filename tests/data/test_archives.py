@@ -8,6 +8,7 @@ import pytest
 
 from baseout.data import archives
 from baseout.data.archives import members
+from baseout.model import progress
 from baseout.model.errors import BaseoutError
 
 
@@ -68,6 +69,24 @@ def test_the_unpacked_size_is_limited(tmp_path, monkeypatch, pack):
     (tmp_path / "large").write_bytes(pack(b"x" * 20_000))
     with pytest.raises(BaseoutError, match="larger than the limit"):
         members(tmp_path / "large")[0].read()
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "MOST_ARCHIVE_BYTES", 10_000)
+    (tmp_path / "large").write_bytes(b"x" * 20_000)
+    with pytest.raises(BaseoutError, match="larger than the limit"):
+        members(tmp_path / "large")
+
+
+def test_reading_shows_its_progress_and_then_makes_way(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    caplog.set_level("INFO", "baseout")
+    (tmp_path / "a.zip").write_bytes(zipped(one=b"x" * 100, two=b"x" * 300))
+    with archives.with_progress(members(tmp_path)) as files:
+        assert [len(member.read()) for member in files] == [100, 300]
+        with progress.progress_bar(2, "games") as advance:
+            advance(1)
+    assert caplog.messages == ["25% of the files to read", "50% of 2 games"]
 
 
 def test_a_pipe_is_read_once_and_whole():

@@ -8,6 +8,8 @@ description of the play and the conservation law say what must have happened.
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from baseout.data.plays.mlb import HOME_PLATE, NOBODY, UNNAMED, InningState, third_out
 from baseout.data.plays.raw import SHORT_DOUBLEHEADER_SEASONS, SHORT_INNINGS, USUAL_INNINGS
 from baseout.data.plays.selection import EXHIBITION
@@ -37,8 +39,8 @@ class MissingPlays(Exception):
 class GapFiller:
     """`last_score` is the export's score after each pitch, which older ones leave as before it."""
 
-    def __init__(self, pitches: Pitches, last_score: Ints, season: Ints) -> None:
-        self.pitches, self.last_score, self.season = pitches, last_score, season
+    def __init__(self, pitches: Pitches, last_score: Ints, dates: np.ndarray) -> None:
+        self.pitches, self.last_score, self.dates = pitches, last_score, dates
         self._named = pitches.batter * descriptions.names_batter(pitches.event)
 
     def opening(self, row: int) -> list[InferredPlay]:
@@ -132,9 +134,10 @@ class GapFiller:
     def _finish(self, row: int, now: InningState, on_pitch: bool) -> InningState:
         """A game that stops a run or an out short of its result had a last play on the bases."""
         pitches = self.pitches
-        short = self.season[row] in SHORT_DOUBLEHEADER_SEASONS
-        last_inning = pitches.inning[row] >= (SHORT_INNINGS if short else USUAL_INNINGS)
-        if not (last_inning and now.bases):
+        if not now.bases:
+            return now
+        short = (day := self.dates.item(row)) and day.year in SHORT_DOUBLEHEADER_SEASONS
+        if pitches.inning[row] < (SHORT_INNINGS if short else USUAL_INNINGS):
             return now
         lead = now.score - pitches.scores[1 - pitches.half[row], row]
         if lead == 0 and pitches.half[row] and pitches.game_type[row] != EXHIBITION:

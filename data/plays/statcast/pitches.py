@@ -27,9 +27,9 @@ REQUIRED = (
 )
 OPTIONAL = (
     *("des", "description", "post_bat_score", "game_date", "game_type", "home_team", "away_team"),
-    *("balls", "strikes", "stand", "p_throws", "player_name", "plate_x", "plate_z"),
-    *FIELDERS,
+    *("balls", "strikes", "stand", "p_throws", "player_name", *FIELDERS),
 )
+MEASURED = ("plate_x", "plate_z")
 
 _MOST_ID = 2**31 - 1
 _MOST_COUNTED = 999

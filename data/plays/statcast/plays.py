@@ -46,7 +46,7 @@ def read_statcast(cells: Cells, selection: Selection) -> RawPlays:
     dates, names = pitches.cells.dates("game_date"), _batter_names(pitches)
     plain, unclear = _plain_plays(pitches)
     last_score = pitches.cells.numbers("post_bat_score", 0, MOST_SCORE, 0)
-    gaps = GapFiller(pitches, last_score, dates.astype("M8[Y]").astype(int) + 1970)
+    gaps = GapFiller(pitches, last_score, dates)
     faults: dict[int, str] = {}
     openings = _inferred(pitches, _odd_openings(pitches), gaps.opening, faults)
     others = _inferred(pitches, unclear, gaps.following, faults)
@@ -201,7 +201,7 @@ def _scoring(cells: Cells, step: dict[str, Ints]) -> dict[str, np.ndarray]:
     steals = np.zeros((2, len(event)), np.int8)
     for row in np.flatnonzero(contains(text, "steal", described)).tolist():
         steals[:, row] = described_steals(cells.text("des", row))
-    bunt = contains(text, " bunt", described)
+    bunt = contains(text, " bunt", contains(text, "bunt", described))  # a space is slow to seek
     bunt |= contains(cells["description"], "bunt", event == Event.STRIKEOUT)
     steal = steals.any(axis=0) | np.isin(event, (Event.STEAL, Event.CAUGHT_STEALING))
     return {
@@ -221,8 +221,14 @@ def _id_column(ids: Ints) -> pa.DictionaryArray:
 def _batter_names(pitches: Pitches) -> dict[int, str]:
     """From the description of each batter's last plate appearance."""
     rows = np.flatnonzero(names_batter(pitches.event))
-    last = dict(zip(pitches.batter[rows].tolist(), rows.tolist(), strict=True))
+    last = _last_rows(pitches.batter, rows)
     return {batter: batter_named(pitches.cells.text("des", row)) for batter, row in last.items()}
+
+
+def _last_rows(players: Ints, rows: Ints) -> dict[int, int]:
+    """The last of these rows for each player."""
+    rows = rows[~pd.Index(players[rows]).duplicated(keep="last")]
+    return dict(zip(players[rows].tolist(), rows.tolist(), strict=True))
 
 
 def _pitcher_names(pitches: Pitches) -> dict[int, str]:
@@ -231,5 +237,7 @@ def _pitcher_names(pitches: Pitches) -> dict[int, str]:
     stays = starts(pitches.batter) & ~starts(pitches.pitcher)
     batters = np.isin(pitches.game, pitches.game[stays & starts(names.codes)])
     rows = np.flatnonzero(~batters & starts(pitches.pitcher) & pd.notna(names))
-    last = dict(zip(pitches.pitcher[rows].tolist(), map(str, names[rows].tolist()), strict=True))
-    return {player: " ".join(reversed(name.split(", ", 1))) for player, name in last.items()}
+    return {
+        player: " ".join(reversed(pitches.cells.text("player_name", row).split(", ", 1)))
+        for player, row in _last_rows(pitches.pitcher, rows).items()
+    }

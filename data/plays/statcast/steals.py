@@ -5,6 +5,8 @@ were ignored. Each case here was an attempt at least five times in six in Retros
 2023, so a steal on a pitch that may have got away is missed rather than a wild pitch graded.
 """
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -26,7 +28,7 @@ _ON_A_CALLED_STRIKE = ["_2_ __3", "12_ 1_3", "12_ _23"]
 _CAUGHT = ("called_strike", "foul_tip", "pitchout", "swinging_pitchout")
 _CAUGHT_IF_NEAR = ("ball", "swinging_strike")
 _LOWEST, _HIGHEST, _WIDEST = 0.8, 4.5, 1.8  # feet from the ground, and from the plate's middle
-_NEGATIVE = "^[(\N{MINUS SIGN}]([0-9.]+)[)]?$|^([0-9.]+)-$"
+_NEGATIVE = re.compile("^[(\N{MINUS SIGN}]([0-9.]+)[)]?$|^([0-9.]+)-$")
 _SAFE_LEAD, _SAFE_LEAD_AT_THE_END = 5, 2  # at which the defense lets a runner go
 
 
@@ -51,9 +53,9 @@ def likely_steals(pitches: Pitches, moves: pd.DataFrame) -> Ints:
 
 def _feet(cells: Cells, name: str) -> Floats:
     """As a spreadsheet may write it, such as (1,5) for -1.5. An untracked pitch has no place."""
-    texts = pd.Series(cells[name].to_pylist(), dtype=str).str.replace(",", ".")
-    texts = texts.str.replace(_NEGATIVE, r"-\1\2", regex=True)
-    return np.asarray(pd.to_numeric(texts, errors="coerce"), float)
+    texts = (cell.strip().replace(",", ".") for cell in cells[name].to_pylist())
+    signed = np.array([_NEGATIVE.sub(r"-\1\2", text) for text in texts], object)
+    return np.asarray(pd.to_numeric(signed, errors="coerce"), float)
 
 
 def _ignored(pitches: Pitches, rows: Ints) -> Bools:

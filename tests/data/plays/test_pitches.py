@@ -193,6 +193,7 @@ ON_FIRST, ON_SECOND = ["W"], ["D7"]
     [
         ([*ON_FIRST, "SB2"], "ball", ("-1.1", "2.5"), True),
         ([*ON_FIRST, "SB2"], "ball", ("-1,1", "2,5"), True),
+        ([*ON_FIRST, "SB2"], "ball", ("1.125", "2.500"), True),  # not thousands
         ([*ON_FIRST, "SB2"], "ball", ("(1.1)", "2.5"), True),
         ([*ON_FIRST, "SB2"], "ball", ("\N{MINUS SIGN}1.1", "2.5"), True),
         ([*ON_FIRST, "WP.1-2"], "ball", ("0", "1.1-"), False),

@@ -38,6 +38,13 @@ def read_text(folder, text, encoding="utf-8", **options):
     return bo.read_plays(folder / "plays", **options)
 
 
+def test_any_cell_of_the_plays_can_be_edited(text, tmp_path):
+    read = read_text(tmp_path, text)
+    for name in read:
+        read.loc[0, name] = read.loc[5, name]
+    assert rows(read[:1], list(read)) == rows(read[5:6], list(read))
+
+
 @pytest.mark.parametrize("form", ["csv", "json"])
 def test_the_commands_own_output_reads_back(form, tmp_path):
     events = write(tmp_path, game(*BUSY).replace("Away1, Jr.", "=Away1"))
