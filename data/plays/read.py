@@ -55,7 +55,7 @@ def read_plays(
 ) -> pd.DataFrame:
     """One table of plays, from Retrosheet's files, Statcast exports, game feeds or tables of plays.
 
-    A game that repeats counts once. docs/games.md describes the formats.
+    A game that repeats counts once. docs/formats.md describes the formats.
 
     Parameters
     ----------
@@ -71,7 +71,7 @@ def read_plays(
     -------
     DataFrame
         The play table: a row for each play, with `game`, `inning`, `half`, `outs`, `bases`,
-        `event`, `outs_after`, `bases_after`, `runs` and the other columns that docs/data.md lists.
+        `event`, `outs_after`, `bases_after`, `runs` and the other columns in docs/formats.md.
 
     Examples
     --------
