@@ -127,13 +127,18 @@ def fielding_traits(season: int, batters: Ints) -> Floats:
 
     Speed, playing time and youth add to the fielding statistics, which are noisy.
     """
+    return _fielding_traits(season)[batters]
+
+
+@store_cache(4)
+def _fielding_traits(season: int) -> Floats:
     history = player_history(season, Kind.BATTER)
     return np.column_stack(
         [
-            _speed(season, batters),
-            np.sqrt(history.pa[batters, 0] / _REGULAR_PA) - 1,
-            history.experience[batters] / _PRIME_SEASONS - 1,
-            history.auxiliary[batters, AuxiliaryStat.RANGE :] / _AUXILIARY_SCALE,
+            _speed(season, np.arange(len(history.sample))),
+            np.sqrt(history.pa[:, 0] / _REGULAR_PA) - 1,
+            history.experience / _PRIME_SEASONS - 1,
+            history.auxiliary[:, AuxiliaryStat.RANGE :] / _AUXILIARY_SCALE,
         ]
     )
 

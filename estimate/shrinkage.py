@@ -29,6 +29,7 @@ from baseout.model.players import (
     PlayerT,
     Prior,
     as_shares,
+    counts_of,
 )
 from baseout.model.table import Table
 
@@ -69,9 +70,10 @@ def player_shares(league: League, players: Sequence[Player], neutral: bool = Fal
     if neutral:
         conditions = [player.conditions or (1.0,) * len(PA_RESULTS) for player in players]
         counts = neutralised(counts, np.array(conditions))
-    strength, toward = np.zeros_like(counts), np.tile(average, (len(players), 1))
+    strength, toward = np.zeros_like(counts), average + np.zeros_like(counts)
+    batted = counts.sum(axis=1).tolist()
     for row, player in enumerate(players):
-        if not (player.regressed and counts[row].any()):
+        if not (player.regressed and batted[row]):
             prior = player.prior or _default_prior(last_season(league), isinstance(player, Pitcher))
             strength[row], toward[row] = prior.strength, prior.shares or average
     if league.basic:
@@ -82,7 +84,9 @@ def player_shares(league: League, players: Sequence[Player], neutral: bool = Fal
 def table_counts(league: League, players: Sequence[Player]) -> Floats:
     """[player, outcome], with outcomes that a line omits filled in from the league."""
     counts = recorded_counts(players, league_shares(league))
-    counts[:, _ALL_OUTS] *= np.array([_outs_scale(league, p.line) for p in players])[:, None]
+    for row, player in enumerate(players):
+        if (scale := _outs_scale(league, player.line)) != 1:
+            counts[row, _ALL_OUTS] *= scale
     return counts
 
 
@@ -102,7 +106,7 @@ def neutralised(counts: Floats, factors: Floats) -> Floats:
 
 def recorded_counts(players: Sequence[Player], average: Floats) -> Floats:
     """[player, outcome], with what a line does not record apart split as in `average`."""
-    counts = np.array([player.line.counts for player in players]).reshape(-1, len(PA_RESULTS))
+    counts = counts_of(players)
     if not (missing := np.isnan(counts)).any():
         return counts
     pooled = missing | (missing @ _PARENT > 0)

@@ -1,10 +1,12 @@
 """Rows that are alike, so that one calculation can serve them all."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
-from baseout.model.arrays import Bools, Ints
+from baseout.model.arrays import Bools, Floats, Ints
 
 _MOST_SORTED = 2000  # for more rows, hashing is quicker than sorting
 
@@ -28,6 +30,23 @@ def distinct(*columns: Ints | Bools) -> tuple[Ints, Ints]:
     first = np.full(len(keys), len(key))
     np.minimum.at(first, place, np.arange(len(key)))
     return first, place
+
+
+def sums_by(group: Ints, groups: int = 0) -> Callable[[Floats], Floats]:
+    """A function that adds up the rows of an array by their group. There are at least `groups`."""
+    count = max(groups, int(group.max(initial=-1)) + 1)
+
+    @cache
+    def cells(width: int) -> Ints:
+        return (group[:, None].astype(np.intp) * width + np.arange(width)).ravel()
+
+    def sums(values: Floats) -> Floats:
+        width = math.prod(values.shape[1:])
+        added = np.zeros(count * width)
+        np.add.at(added, cells(width), np.asarray(values, float).ravel())
+        return added.reshape(count, *values.shape[1:])
+
+    return sums
 
 
 def groups(*columns: Ints | Bools) -> Iterator[tuple[list[int], Ints]]:

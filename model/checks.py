@@ -25,7 +25,7 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
 
 def number(name: str, value: object, least: float = 0.0, most: float = math.inf) -> float:
     """`value` as a float, if it is finite and from `least` to `most`."""
-    real = isinstance(value, Real) and not isinstance(value, bool)
+    real = type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
     amount = float(value) if real else math.nan  # type: ignore[arg-type]
     if not (math.isfinite(amount) and least <= amount <= most):
         span = f"of at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"

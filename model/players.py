@@ -56,6 +56,11 @@ _MOST_STAMINA = 50
 _RESULTS_OF = attrgetter(*PA_RESULTS)
 
 
+def counts_of(players: Sequence["Player"]) -> Floats:
+    """The `Line.counts` of some players: [player, outcome]."""
+    return np.array([_RESULTS_OF(p.line) for p in players], float).reshape(-1, len(PA_RESULTS))
+
+
 def as_shares(counts: Floats) -> Floats:
     """Counts or odds [..., outcome] as shares of their sum."""
     shares: Floats = counts / counts.sum(axis=-1, keepdims=True)
@@ -138,7 +143,7 @@ class Line:
     @property
     def pa(self) -> float:
         """The plate appearances."""
-        return float(sum(getattr(self, name) or 0 for name in PA_RESULTS))
+        return float(sum(filter(None, _RESULTS_OF(self))))
 
 
 @dataclass(frozen=True)

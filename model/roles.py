@@ -13,7 +13,8 @@ from itertools import compress
 import numpy as np
 
 from baseout.model.arrays import Bools, Floats
-from baseout.model.players import RUN_VALUES, Line, Pitcher, as_shares
+from baseout.model.checks import choice
+from baseout.model.players import RUN_VALUES, Line, Pitcher, as_shares, counts_of, name_letters
 
 
 class Role(IntEnum):
@@ -105,32 +106,53 @@ def identity(pitcher: Pitcher) -> Hashable:
     return pitcher.label if pitcher.id else (pitcher.name, pitcher.line)
 
 
-def relief_shares(
-    relievers: Sequence[Pitcher],
-    missing: Collection[Pitcher],
-    usage: Usage | None,
-    stated: Mapping[Role, Sequence[Pitcher]],
-) -> Shares:
-    """The roles of a bullpen: as `stated`, else as in its `usage`, else by quality.
+@dataclass(frozen=True, eq=False)
+class Bullpen:
+    """Some relievers, whose roles are as `stated`, else as in their `usage`, else by quality."""
 
-    The work of one who is `missing` passes to those who are no better than he is. The better ones
-    already pitch as often as they can, so losing a reliever does not improve a bullpen. If all are
-    missing the worst pitches, since someone must.
-    """
-    runs = runs_allowed(relievers)
-    usual = _usual_shares(relievers, runs, usage)
-    shares = as_shares(_as_stated(usual, relievers, stated))
-    gone = {identity(pitcher) for pitcher in missing}
-    here = np.array([identity(pitcher) not in gone for pitcher in relievers])
-    here[runs.argmax()] |= not here.any()
-    for absent in np.flatnonzero(~here):
-        heirs = usual * (here & (runs >= min(runs[absent], runs[here].max())))
-        shares += shares[:, absent, None] * as_shares(heirs)
-    return Shares(
-        tuple(pitcher for pitcher, is_here in zip(relievers, here, strict=True) if is_here),
-        shares[:, here],
-        usage if usage and usage.pool and usage.is_mostly(relievers) else None,
-    )
+    relievers: tuple[Pitcher, ...]
+    usage: Usage | None
+    stated: Mapping[Role, Sequence[Pitcher]]
+
+    def without(self, missing: Collection[Pitcher]) -> Shares:
+        """The roles of those who are left.
+
+        The work of one who is missing passes to those who are no better than he is. The better ones
+        already pitch as often as they can, so losing a reliever does not improve a bullpen. If all
+        are missing the worst pitches, since someone must.
+        """
+        runs, usual, shares = self._roles
+        gone = {identity(pitcher) for pitcher in missing}
+        here = np.array([own not in gone for own in self._identities])
+        here[runs.argmax()] |= not here.any()
+        for absent in np.flatnonzero(~here):
+            heirs = usual * (here & (runs >= min(runs[absent], runs[here].max())))
+            shares = shares + shares[:, absent, None] * as_shares(heirs)
+        return Shares(tuple(compress(self.relievers, here)), shares[:, here], self._pooled_usage)
+
+    @cached_property
+    def _roles(self) -> tuple[Floats, Floats, Floats]:
+        """Their `runs_allowed`, and their shares before and after any roles are stated."""
+        runs = runs_allowed(self.relievers)
+        usual = _usual_shares(self.relievers, runs, self.usage)
+        if not self.stated:
+            return runs, usual, usual
+        return runs, usual, as_shares(_as_stated(usual, self.relievers, self.stated))
+
+    @cached_property
+    def _identities(self) -> list[Hashable]:
+        return list(map(identity, self.relievers))
+
+    @cached_property
+    def _pooled_usage(self) -> Usage | None:
+        usage = self.usage
+        return usage if usage and usage.pool and usage.is_mostly(self.relievers) else None
+
+
+def role_named(name: str) -> Role:
+    """The role that a user has typed, in any case and with or without its hyphen."""
+    spelled = {name_letters(role): role for role in ROLE_NAMES}.get(name_letters(str(name)), name)
+    return Role(ROLE_NAMES.index(choice("a role", spelled, ROLE_NAMES)))
 
 
 def _usual_shares(relievers: Sequence[Pitcher], runs: Floats, usage: Usage | None) -> Floats:
@@ -138,6 +160,8 @@ def _usual_shares(relievers: Sequence[Pitcher], runs: Floats, usage: Usage | Non
 
     To rank them all afresh would credit him with a better use of the others.
     """
+    if usage and (everyone := usage.work_of(relievers)) is not None:
+        return as_shares(everyone)
     shares = as_shares(depth_chart(runs))
     own = np.array([bool(usage and usage.has(pitcher)) for pitcher in relievers])
     work = usage.work_of(list(compress(relievers, own))) if usage and own.any() else None
@@ -163,10 +187,10 @@ def depth_chart(order: Floats, batters: Floats | None = None) -> Floats:
 
 def runs_allowed(pitchers: Sequence[Pitcher]) -> Floats:
     """Each one's rough runs per batter faced, shrunk. It serves only to rank them."""
-    counts = np.nan_to_num([pitcher.line.counts for pitcher in pitchers])
+    counts = np.fmax(counts_of(pitchers), 0.0)
     faced, ones = counts.sum(axis=1, keepdims=True), np.ones(len(RUN_VALUES))
     counts /= np.array([pitcher.conditions or ones for pitcher in pitchers])
-    toward = np.tile(as_shares(counts.sum(axis=0) + 1e-9), (len(pitchers), 1))
+    toward = as_shares(counts.sum(axis=0) + 1e-9) + np.zeros_like(counts)
     strength = np.full_like(counts, _PRIOR_BATTERS)
     for row, pitcher in enumerate(pitchers):
         if pitcher.regressed:
@@ -178,7 +202,7 @@ def runs_allowed(pitchers: Sequence[Pitcher]) -> Floats:
 
 def pooled(name: str, pitchers: Sequence[Pitcher], work: Floats) -> Pitcher:
     """One pitcher who stands for several, with their lines added up and their mean stamina."""
-    counts = np.nansum([pitcher.line.counts for pitcher in pitchers], axis=0)
+    counts = np.nansum(counts_of(pitchers), axis=0)
     stamina = float(np.average([pitcher.stamina for pitcher in pitchers], weights=work))
     regressed = all(pitcher.regressed for pitcher in pitchers)
     return Pitcher(name, Line.of(counts), regressed=regressed, stamina=stamina, pooled=True)

@@ -1,40 +1,31 @@
-"""A team: who bats, who pitches, and where."""
+"""A team, and the changes that can be made to it."""
 
-import datetime
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from baseout.model.checks import as_name, choice, instance, is_list, list_of, number
+from baseout.model.checks import as_name, instance, is_list, list_of, number
 from baseout.model.errors import BaseoutError
-from baseout.model.league import League
 from baseout.model.players import (
     Batter,
-    ByPAResult,
     Pitcher,
     Player,
     PlayerT,
-    as_shares,
     find_player,
     matching,
     name_letters,
 )
-from baseout.model.reserves import Reserves
 from baseout.model.roles import (
-    ROLE_NAMES,
-    Role,
-    Shares,
     Usage,
     identity,
     pooled,
-    relief_shares,
+    role_named,
     with_lines,
 )
 from baseout.model.rules import Rules
-from baseout.model.situation import MOST_SLOTS
+from baseout.model.team_members import GROUPS, Finder, TeamMembers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,22 +37,13 @@ ROTATION_SIZE = 5
 OPENER_BATTERS = 10
 # A starting pitcher who bats earlier than this is in the lineup as a hitter, as Shohei Ohtani is.
 EARLIEST_PITCHERS_SLOT = 8
-_GROUPS = ("lineup", "bench", "rotation", "relievers", "other_pitchers", "unavailable")
 _STARTERS = ("starter", "rotation", "start_usage", "other_pitchers")
 _BULLPEN = ("relievers", "unavailable", "bullpen", "roles", "relief_usage")
 _Named = str | int | Pitcher
 
 
-class Finder(Protocol):
-    """Finds the major leaguers who are not on a team's roster."""
-
-    def batter(self, name: str | int) -> Batter: ...
-
-    def pitcher(self, name: str | int) -> Pitcher: ...
-
-
 @dataclass(frozen=True, eq=False)
-class Team:
+class Team(TeamMembers):
     """A lineup in batting order, with an optional bench, pitchers and park.
 
     `bo.team` gives a major-league team, and `bo.read_team` reads one from a file.
@@ -119,105 +101,6 @@ class Team:
     ['Juan Soto', 'Aaron Judge']
     """
 
-    name: str
-    lineup: tuple[Batter, ...]
-    bench: tuple[Batter, ...] = field(default=(), repr=False)
-    starter: Pitcher | None = None
-    rotation: tuple[Pitcher, ...] = field(default=(), repr=False)
-    relievers: tuple[Pitcher, ...] = field(default=(), repr=False)
-    bullpen: Pitcher | None = field(default=None, repr=False)
-    park: ByPAResult | None = field(default=None, repr=False)
-    ordered: bool = field(default=True, repr=False)
-    league: League | None = field(default=None, repr=False)
-    season: int | None = field(default=None, repr=False)
-    projected: bool = field(default=False, repr=False)
-    to_amateur: Callable[["Team"], "Team"] | None = field(default=None, repr=False)
-    other_pitchers: tuple[Pitcher, ...] = field(default=(), repr=False)
-    date: datetime.date | None = field(default=None, repr=False)
-    as_of: str = field(default="", repr=False)
-    finder: Finder | None = field(default=None, repr=False)
-    unavailable: tuple[Pitcher, ...] = field(default=(), repr=False)
-    roles: Mapping[Role, tuple[Pitcher, ...]] = field(default_factory=dict, repr=False)
-    start_usage: Usage | None = field(default=None, repr=False)
-    relief_usage: Usage | None = field(default=None, repr=False)
-    reserves: Reserves | None = field(default=None, repr=False)
-
-    def __post_init__(self) -> None:
-        for part in _GROUPS:
-            kind = Batter if part in ("lineup", "bench") else Pitcher
-            players = list_of(part, getattr(self, part), kind, f"{kind.__name__}s")
-            object.__setattr__(self, part, players)
-        instance("starter", self.starter, Pitcher | None, "a Pitcher")
-        instance("bullpen", self.bullpen, Pitcher | None, "a Pitcher")
-        instance("league", self.league, League | None, "a League")
-        if self.starter is None and self.rotation:
-            object.__setattr__(self, "starter", self.rotation[0])
-        if not 1 <= len(self.lineup) <= MOST_SLOTS:
-            raise BaseoutError(
-                f"{self.name} has {len(self.lineup)} batters, but a lineup takes 1 to {MOST_SLOTS}"
-            )
-
-    @property
-    def batters(self) -> tuple[Batter, ...]:
-        """The lineup, then the bench."""
-        return self.lineup + self.bench
-
-    @property
-    def pitchers(self) -> tuple[Pitcher, ...]:
-        """The starter, the rotation, the relievers and the others. The starter may appear twice."""
-        starter = filter(None, [self.starter])
-        return (*starter, *self.rotation, *self.relievers, *self.unavailable, *self.other_pitchers)
-
-    @property
-    def in_play(self) -> tuple[Player, ...]:
-        """The players whose lines a game uses: the lineup, the starter and the bullpen."""
-        relief = self.relief
-        bullpen = relief.pitchers if relief and not relief.usage else [self.bullpen]
-        return (*self.lineup, *filter(None, [self.starter, *bullpen]))
-
-    @property
-    def has_pitchers(self) -> bool:
-        """Whether it has a starter or a bullpen."""
-        return bool(self.starter or self.bullpen or self.relief)
-
-    @cached_property
-    def relief(self) -> Shares | None:
-        """Its available relievers and their roles, or None if its bullpen pitches as one."""
-        return self.relief_after(())
-
-    def relief_after(self, used: Sequence[Pitcher]) -> Shares | None:
-        """`relief` later in a game.
-
-        Parameters
-        ----------
-        used : list of Pitcher
-            Those who have pitched in it, and so cannot come in again.
-
-        Returns
-        -------
-        Shares or None
-            The `pitchers` who are left, and their `shares` by role and pitcher.
-        """
-        everyone, usage = self.relievers + self.unavailable, self.relief_usage
-        # A real team that has been given another `bullpen`, and the same relievers, means that one.
-        swapped = usage and usage.pool not in (None, self.bullpen)
-        if not everyone or (usage and swapped and set(everyone) == set(usage.pitchers)):
-            return None
-        missing = (*self.unavailable, *used, *filter(None, [self.starter]))
-        return relief_shares(everyone, missing, usage, self.roles)
-
-    @cached_property
-    def starts(self) -> Shares | None:
-        """Its starters and their shares of the starts, which are equal if they are not known."""
-        usage = self.start_usage
-        if usage and self.rotation and usage.work_of(self.rotation) is not None:
-            here = set(map(identity, self.pitchers))
-            rows = [k for k, pitcher in enumerate(usage.pitchers) if identity(pitcher) in here]
-            pitchers = tuple(usage.pitchers[k] for k in rows)
-            return Shares(pitchers, as_shares(usage.work[:, rows]), usage if usage.pool else None)
-        equal = np.ones((1, len(self.rotation)))
-        return Shares(self.rotation, as_shares(equal)) if self.rotation else None
-
     def by_starter(self) -> list[tuple[float, "Team"]]:
         """The team on each starter's day.
 
@@ -230,21 +113,6 @@ class Team:
             return [(1.0, self)]
         shares = zip(self.starts.shares[0].tolist(), self.starts.pitchers, strict=True)
         return [(share, replace(self, starter=pitcher)) for share, pitcher in shares]
-
-    @property
-    def amateur(self) -> bool:
-        """Whether it has an amateur league of its own."""
-        return self.league is not None and self.league.amateur
-
-    @property
-    def era(self) -> int | datetime.date | None:
-        """The season or date whose league its lines belong to. If projected, the year before."""
-        return self.date or (self.season and self.season - self.projected)
-
-    @property
-    def label(self) -> str:
-        """Its name in results, with how fresh its roster is if that needs saying."""
-        return f"{self.name}, {self.as_of}" if self.as_of else self.name
 
     def roster(self) -> "pd.DataFrame":
         """Its players, group by group.
@@ -279,40 +147,6 @@ class Team:
         team = self.to_amateur(self) if rules.amateur and self.to_amateur else self
         league = team.league and team.league.under(rules)
         return team if league is team.league else replace(team, league=league)
-
-    def batter(self, name: str | int) -> Batter:
-        """Find one of its batters.
-
-        Parameters
-        ----------
-        name : str or int
-            An id, a name or whole words of one, in any case.
-
-        Returns
-        -------
-        Batter
-            The only batter who matches.
-        """
-        return find_player(
-            [*dict.fromkeys(self.batters)], str(as_name(name)), f"the batters of {self.name}"
-        )
-
-    def pitcher(self, name: str | int) -> Pitcher:
-        """Find one of its pitchers.
-
-        Parameters
-        ----------
-        name : str or int
-            An id, a name or whole words of one, in any case.
-
-        Returns
-        -------
-        Pitcher
-            The only pitcher who matches.
-        """
-        return find_player(
-            [*dict.fromkeys(self.pitchers)], str(as_name(name)), f"the pitchers of {self.name}"
-        )
 
     def with_lineup(self, batters: Sequence[str | int | Batter]) -> "Team":
         """The team with another batting order.
@@ -436,9 +270,7 @@ class Team:
             bullpen = usage.pool if usage else None
             team = replace(self, relievers=relievers, unavailable=(), roles={}, bullpen=bullpen)
         given = {
-            Role(ROLE_NAMES.index(choice("a role", _role_name(role), ROLE_NAMES))): tuple(
-                map(team._reliever, names if is_list(names) else [names])
-            )
+            role_named(role): tuple(map(team._reliever, names if is_list(names) else [names]))
             for role, names in (roles or {}).items()
         }
         return replace(team, roles={**team.roles, **given}) if given else team
@@ -518,7 +350,7 @@ class Team:
         def swapped(group: Sequence[Pitcher]) -> tuple[Pitcher, ...]:
             return tuple(changed.get(pitcher, pitcher) for pitcher in group)
 
-        groups: dict[str, Any] = {name: swapped(getattr(self, name)) for name in _GROUPS[2:]}
+        groups: dict[str, Any] = {name: swapped(getattr(self, name)) for name in GROUPS[2:]}
         return replace(
             self,
             starter=self.starter and changed.get(self.starter, self.starter),
@@ -576,12 +408,6 @@ def _same_person(one: Pitcher, other: Pitcher) -> bool:
         return False
     ids = [p.register(p.id) if p.register and p.id else p.id for p in (one, other)]
     return ids[0] == ids[1] if all(ids) else bool(one.register or other.register)
-
-
-def _role_name(name: str) -> str:
-    """A role as `ROLE_NAMES` spells it, if it is one."""
-    spelled = {name_letters(role): role for role in ROLE_NAMES}
-    return spelled.get(name_letters(str(name)), name)
 
 
 def unshrunk_players(players: Sequence[PlayerT]) -> tuple[PlayerT, ...]:

@@ -110,7 +110,7 @@ class Lines:
         return len(self.person)
 
     def __getitem__(self, index: Any) -> "Lines":
-        return Lines(*(getattr(self, field.name)[index] for field in fields(self)))
+        return Lines(*(column[index] for column in vars(self).values()))
 
     @classmethod
     def blank(cls, kind: Ints, person: Ints, team: Ints, hand: Ints) -> "Lines":
@@ -239,6 +239,7 @@ def season_rosters(season: int, final: bool = False) -> tuple[Roster, ...]:
     )
 
 
+@store_cache()
 def season_parks(season: int) -> dict[str, ByPAResult]:
     """How each park in use scales the outcomes, from that season and earlier ones."""
     part, rows = _rows("park_season", season)

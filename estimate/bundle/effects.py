@@ -6,16 +6,15 @@ happened, so that a park is not credited with its team's sluggers nor the third 
 order with the good pitchers who get that far.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from baseout.data.plays.rows import home_bats
 from baseout.data.retrosheet.season import Season
 from baseout.estimate.bundle.hooks import STAGES, pitching_stages
+from baseout.exact.groups import sums_by
 from baseout.model.arrays import Floats, Ints
 from baseout.model.events import Event
 from baseout.model.players import BATS, PA_RESULT_GROUPS, PA_RESULTS, THROWS, as_shares
@@ -84,7 +83,7 @@ def fit_factors(appearances: pd.DataFrame) -> FittedFactors:
         "stage": stage,
     }
     sizes = {"pitcher": 2 * (pitcher.max() + 1), "platoon": _HANDS[0] * _HANDS[1], "stage": STAGES}
-    adders = {name: sums_by(level, sizes.get(name)) for name, level in levels.items()}
+    adders = {name: sums_by(level, sizes.get(name, 0)) for name, level in levels.items()}
     seen = {name: add(happened) for name, add in adders.items()}
     factors = {name: np.ones_like(counts) for name, counts in seen.items()}
 
@@ -112,13 +111,6 @@ def fit_factors(appearances: pd.DataFrame) -> FittedFactors:
         met("pitcher", "stage", "platoon"),
         met("batter", "platoon"),
     )
-
-
-def sums_by(level: Ints, levels: int | None = None) -> Callable[[Floats], Floats]:
-    """A function that adds up the rows of an array by their level."""
-    shape = (levels or int(level.max()) + 1, len(level))
-    matrix = csr_array((np.ones(len(level)), (level, np.arange(len(level)))), shape)
-    return lambda rows: np.asarray(matrix @ rows)
 
 
 def _hand_codes(players: "pd.Series[str]", hands: "pd.Series[str]", known: tuple[str, ...]) -> Ints:

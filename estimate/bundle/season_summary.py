@@ -10,10 +10,11 @@ from baseout.data.retrosheet.season import Season
 from baseout.data.store.packing import PlayerRecords
 from baseout.data.store.players import BATTING_KINDS, AuxiliaryStat, Kind
 from baseout.estimate.bundle.auxiliary_stats import fielding_stats, own_stats
-from baseout.estimate.bundle.effects import FittedFactors, fit_factors, plate_appearances, sums_by
+from baseout.estimate.bundle.effects import FittedFactors, fit_factors, plate_appearances
 from baseout.estimate.bundle.habits import fielded_positions, habit_tallies
 from baseout.estimate.bundle.hooks import stamina_of, starts_of
 from baseout.estimate.bundle.rosters import rosters_of
+from baseout.exact.groups import sums_by
 from baseout.model.arrays import Bools, Floats
 from baseout.model.players import BATS, PA_RESULTS, THROWS
 from baseout.model.staff import BULLPEN

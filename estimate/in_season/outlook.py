@@ -133,17 +133,19 @@ class Outlook:
 
     def _projected(self, wanted: Sequence[Wanted]) -> Lines:
         @cache
-        def traits(pitches: bool, team: str, fielders: tuple[str, ...]) -> Floats:
-            if not pitches:
-                return last_seasons_fielding(self.season, "")  # which batters do not use
+        def traits(team: str, fielders: tuple[str, ...]) -> Floats:
             if not fielders:
                 return self._usual_fielding(team)
             return np.asarray(fielding_traits(self.season, persons(fielders)).mean(axis=0))
 
         kind = np.array([own.kind for own in wanted], np.intp)
         ids, teams = [own.id for own in wanted], [own.team for own in wanted]
-        rows = [traits(own.kind not in BATTING_KINDS, own.team, own.fielders) for own in wanted]
-        fielding = np.array(rows or traits(False, "", ()))
+        unused = last_seasons_fielding(self.season, "")  # by batters
+        rows = [
+            unused if kind in BATTING_KINDS else traits("" if fielders else team, fielders)
+            for kind, _, team, fielders in wanted
+        ]
+        fielding = np.array(rows or unused)
         mopping = self._mopping(ids)
         # With no day, the games of a season in progress play no part.
         earlier = self.day is None and not is_whole(self.season)

@@ -5,7 +5,7 @@ hands, the park, the time through the order, and the league's level up to that d
 later day enters it, so the rows of the first games are the same however the season went on.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from baseout.estimate.pitcher_use import starters_turns
 from baseout.estimate.projection import fielding_traits
 from baseout.estimate.seasons import season
 from baseout.estimate.shrinkage import league_shares
-from baseout.exact.groups import distinct
+from baseout.exact.groups import distinct, sums_by
 from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.game_spec import CLOSE
 from baseout.model.players import PA_RESULTS, as_shares
@@ -57,7 +57,7 @@ class Outings:
     turns: Floats
 
     def __getitem__(self, index: slice | Bools) -> "Outings":
-        return Outings(*(getattr(self, field.name)[index] for field in fields(self)))
+        return Outings(*(column[index] for column in vars(self).values()))
 
     def of_games(self, first: int, end: int) -> "Outings":
         return self[slice(*np.searchsorted(self.game, [first, end]))]
@@ -115,11 +115,8 @@ def season_record(log: GameLog) -> SeasonRecord:
     # Later days have no weight.
     ago = np.subtract.outer(dates, dates).astype(float)
     weight = np.tril(0.5 ** (ago.clip(min=0) / _LEVEL_HALF_LIFE_DAYS))
-    happened, foreseen = (
-        weight @ sums(day[batted.game], counts, len(dates))
-        + weight[:, :1] * _LEVEL_PRIOR_PA * usual
-        for counts in (seen, expected)
-    )
+    by_day, prior = sums_by(day[batted.game], len(dates)), weight[:, :1] * _LEVEL_PRIOR_PA * usual
+    happened, foreseen = (weight @ by_day(counts) + prior for counts in (seen, expected))
     level = happened / foreseen
     expected = as_shares(expected * level[day[batted.game]])
 
@@ -128,25 +125,18 @@ def season_record(log: GameLog) -> SeasonRecord:
     late = close & (lead <= CLOSE[1]) & (batted.inning >= _LATE_INNING)
     bulk = relief & starters_turns(batted)
     marks = np.column_stack([np.ones(len(batted)), ~relief, close, late, bulk, _slot_turns(log)])
-    batting, pitching = (
-        Outings(
-            *(own.game, own.player, team[own.game, own.side], lines.kind, lines.stamina),
-            *(sums(own.of, seen), sums(own.of, expected), *sums(own.of, marks).T),
-        )
-        for own, lines in ((at_bat, batters), (on_mound, pitchers))
-    )
+
+    def outings(own: _Turns, lines: Lines) -> Outings:
+        add = sums_by(own.of)
+        who = own.game, own.player, team[own.game, own.side], lines.kind, lines.stamina
+        return Outings(*who, add(seen), add(expected), *add(marks).T.copy())
+
+    batting, pitching = outings(at_bat, batters), outings(on_mound, pitchers)
     platoon = effects.platoon[matchup[:2]][relief]
-    relieved = sums(
-        day[batted.game[relief]], np.column_stack([platoon, np.ones(len(platoon))]), len(dates)
-    )
-    relieved = weight @ relieved + 1
+    by_day = sums_by(day[batted.game[relief]], len(dates))
+    relieved = weight @ by_day(np.column_stack([platoon, np.ones(len(platoon))])) + 1
     league = as_shares(happened), level, relieved[:, :-1] / relieved[:, -1:]
     return SeasonRecord(log, person, teams.tolist(), team, day, batting, pitching, *league)
-
-
-def sums(group: Ints, values: Floats, groups: int = 0) -> Floats:
-    """The rows of `values`, added up by their group."""
-    return np.array([np.bincount(group, column, groups) for column in values.T], float).T
 
 
 def _turns(game: Ints, side: Ints, player: Ints) -> _Turns:

@@ -12,10 +12,11 @@ from functools import cached_property
 import numpy as np
 
 from baseout.data.store.players import Kind, season_effects
-from baseout.estimate.in_season.record import Outings, SeasonRecord, sums
+from baseout.estimate.in_season.record import Outings, SeasonRecord
 from baseout.estimate.player_history import player_history
 from baseout.estimate.positions import regular_positions
 from baseout.estimate.projection import pitch_as_position_players
+from baseout.exact.groups import sums_by
 from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.habits import Habit
 from baseout.model.players import ON_FIRST
@@ -92,9 +93,7 @@ class SeasonSoFar:
         real = pitching[~self.position_players[pitching.player]]
         terms = []
         for own in (batting, real):
-            seen, expected = (
-                sums(own.team, part, self._teams) for part in (own.seen, own.expected)
-            )
+            seen, expected = map(sums_by(own.team, self._teams), (own.seen, own.expected))
             terms.append(_surprise(seen, expected, _TEAM_PRIOR_PA))
         return terms[0], terms[1]
 
@@ -221,7 +220,7 @@ class SeasonSoFar:
     def _results(self, own: Outings, kind: Kind) -> Floats:
         """A constant, each outcome's surprise, and how much of what is known of him is new."""
         season, players = self.record.log.season, len(self._persons)
-        seen, expected = (sums(own.player, part, players) for part in (own.seen, own.expected))
+        seen, expected = map(sums_by(own.player, players), (own.seen, own.expected))
         earlier = _EARLIER_WEIGHT[kind] * player_history(season, kind).sample[self._persons]
         strength, pa = season_effects(season - 1).strength[kind], seen.sum(axis=1)
         surprise = _surprise(seen, expected, earlier[:, None] + strength)

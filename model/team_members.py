@@ -1,0 +1,187 @@
+"""What a team consists of: who bats, who pitches, and where."""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from baseout.model.checks import as_name, instance, list_of
+from baseout.model.errors import BaseoutError
+from baseout.model.league import League
+from baseout.model.players import Batter, ByPAResult, Pitcher, Player, as_shares, find_player
+from baseout.model.reserves import Reserves
+from baseout.model.roles import Bullpen, Role, Shares, Usage, identity
+from baseout.model.situation import MOST_SLOTS
+
+if TYPE_CHECKING:
+    from baseout.model.teams import Team
+
+GROUPS = ("lineup", "bench", "rotation", "relievers", "other_pitchers", "unavailable")
+
+
+class Finder(Protocol):
+    """Finds the major leaguers who are not on a team's roster."""
+
+    def batter(self, name: str | int) -> Batter: ...
+
+    def pitcher(self, name: str | int) -> Pitcher: ...
+
+
+@dataclass(frozen=True, eq=False)
+class TeamMembers:
+    """The fields of a `Team`, which describes them, and what can be read from them."""
+
+    name: str
+    lineup: tuple[Batter, ...]
+    bench: tuple[Batter, ...] = field(default=(), repr=False)
+    starter: Pitcher | None = None
+    rotation: tuple[Pitcher, ...] = field(default=(), repr=False)
+    relievers: tuple[Pitcher, ...] = field(default=(), repr=False)
+    bullpen: Pitcher | None = field(default=None, repr=False)
+    park: ByPAResult | None = field(default=None, repr=False)
+    ordered: bool = field(default=True, repr=False)
+    league: League | None = field(default=None, repr=False)
+    season: int | None = field(default=None, repr=False)
+    projected: bool = field(default=False, repr=False)
+    to_amateur: Callable[["Team"], "Team"] | None = field(default=None, repr=False)
+    other_pitchers: tuple[Pitcher, ...] = field(default=(), repr=False)
+    date: datetime.date | None = field(default=None, repr=False)
+    as_of: str = field(default="", repr=False)
+    finder: Finder | None = field(default=None, repr=False)
+    unavailable: tuple[Pitcher, ...] = field(default=(), repr=False)
+    roles: Mapping[Role, tuple[Pitcher, ...]] = field(default_factory=dict, repr=False)
+    start_usage: Usage | None = field(default=None, repr=False)
+    relief_usage: Usage | None = field(default=None, repr=False)
+    reserves: Reserves | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        for part in GROUPS:
+            kind = Batter if part in ("lineup", "bench") else Pitcher
+            players = list_of(part, getattr(self, part), kind, f"{kind.__name__}s")
+            object.__setattr__(self, part, players)
+        instance("starter", self.starter, Pitcher | None, "a Pitcher")
+        instance("bullpen", self.bullpen, Pitcher | None, "a Pitcher")
+        instance("league", self.league, League | None, "a League")
+        if self.starter is None and self.rotation:
+            object.__setattr__(self, "starter", self.rotation[0])
+        if not 1 <= len(self.lineup) <= MOST_SLOTS:
+            raise BaseoutError(
+                f"{self.name} has {len(self.lineup)} batters, but a lineup takes 1 to {MOST_SLOTS}"
+            )
+
+    @property
+    def batters(self) -> tuple[Batter, ...]:
+        """The lineup, then the bench."""
+        return self.lineup + self.bench
+
+    @property
+    def pitchers(self) -> tuple[Pitcher, ...]:
+        """The starter, the rotation, the relievers and the others. The starter may appear twice."""
+        starter = filter(None, [self.starter])
+        return (*starter, *self.rotation, *self.relievers, *self.unavailable, *self.other_pitchers)
+
+    @property
+    def in_play(self) -> tuple[Player, ...]:
+        """The players whose lines a game uses: the lineup, the starter and the bullpen."""
+        relief = self.relief
+        bullpen = relief.pitchers if relief and not relief.usage else [self.bullpen]
+        return (*self.lineup, *filter(None, [self.starter, *bullpen]))
+
+    @property
+    def has_pitchers(self) -> bool:
+        """Whether it has a starter or a bullpen."""
+        return bool(self.starter or self.bullpen or self.relief)
+
+    @cached_property
+    def relief(self) -> Shares | None:
+        """Its available relievers and their roles, or None if its bullpen pitches as one."""
+        return self.relief_after(())
+
+    def relief_after(self, used: Sequence[Pitcher]) -> Shares | None:
+        """`relief` later in a game.
+
+        Parameters
+        ----------
+        used : list of Pitcher
+            Those who have pitched in it, and so cannot come in again.
+
+        Returns
+        -------
+        Shares or None
+            The `pitchers` who are left, and their `shares` by role and pitcher.
+        """
+        missing = (*self.unavailable, *used, *filter(None, [self.starter]))
+        return self._named_relievers.without(missing) if self._named_relievers else None
+
+    @cached_property
+    def _named_relievers(self) -> Bullpen | None:
+        everyone, usage = self.relievers + self.unavailable, self.relief_usage
+        # A real team that has been given another `bullpen`, and the same relievers, means that one.
+        swapped = usage and usage.pool not in (None, self.bullpen)
+        if not everyone or (usage and swapped and set(everyone) == set(usage.pitchers)):
+            return None
+        return Bullpen(everyone, usage, self.roles)
+
+    @cached_property
+    def starts(self) -> Shares | None:
+        """Its starters and their shares of the starts, which are equal if they are not known."""
+        usage = self.start_usage
+        if usage and self.rotation and usage.work_of(self.rotation) is not None:
+            here = set(map(identity, self.pitchers))
+            rows = [k for k, pitcher in enumerate(usage.pitchers) if identity(pitcher) in here]
+            pitchers = tuple(usage.pitchers[k] for k in rows)
+            return Shares(pitchers, as_shares(usage.work[:, rows]), usage if usage.pool else None)
+        equal = np.ones((1, len(self.rotation)))
+        return Shares(self.rotation, as_shares(equal)) if self.rotation else None
+
+    @property
+    def amateur(self) -> bool:
+        """Whether it has an amateur league of its own."""
+        return self.league is not None and self.league.amateur
+
+    @property
+    def era(self) -> int | datetime.date | None:
+        """The season or date whose league its lines belong to. If projected, the year before."""
+        return self.date or (self.season and self.season - self.projected)
+
+    @property
+    def label(self) -> str:
+        """Its name in results, with how fresh its roster is if that needs saying."""
+        return f"{self.name}, {self.as_of}" if self.as_of else self.name
+
+    def batter(self, name: str | int) -> Batter:
+        """Find one of its batters.
+
+        Parameters
+        ----------
+        name : str or int
+            An id, a name or whole words of one, in any case.
+
+        Returns
+        -------
+        Batter
+            The only batter who matches.
+        """
+        return find_player(
+            [*dict.fromkeys(self.batters)], str(as_name(name)), f"the batters of {self.name}"
+        )
+
+    def pitcher(self, name: str | int) -> Pitcher:
+        """Find one of its pitchers.
+
+        Parameters
+        ----------
+        name : str or int
+            An id, a name or whole words of one, in any case.
+
+        Returns
+        -------
+        Pitcher
+            The only pitcher who matches.
+        """
+        return find_player(
+            [*dict.fromkeys(self.pitchers)], str(as_name(name)), f"the pitchers of {self.name}"
+        )
