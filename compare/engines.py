@@ -19,13 +19,13 @@ from baseout.exact.game.solution import solve
 from baseout.exact.scores import final_scores
 from baseout.matchup.expectancy import run_distribution
 from baseout.model.arrays import Floats, Ints
+from baseout.model.checks import MOST_SEED
 from baseout.model.count import COUNTS
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import GameStates
 from baseout.model.labels import states_of
 from baseout.model.situation import Situation
 from baseout.model.states import BASES, outs_and_bases, state_label
-from baseout.sim.run import MOST_SEED
 from baseout.sim.simulate import simulate, simulate_half_innings
 from baseout.sim.split import in_order
 

@@ -25,12 +25,12 @@ from baseout.estimate.seasons import season
 from baseout.exact.win import win_probability
 from baseout.matchup.batting_orders import box_spec
 from baseout.matchup.game import Game
-from baseout.model.checks import number
+from baseout.model.checks import MOST_SEED, number
 from baseout.model.errors import BaseoutError
 from baseout.model.game_spec import GameSpec
 from baseout.model.league import League
 from baseout.model.situation import Situation
-from baseout.sim.run import MOST_SEED, Job, checked_seed
+from baseout.sim.run import Job, checked_seed
 from baseout.sim.simulate import simulate, simulate_half_innings
 from baseout.sim.split import thread_count
 

@@ -14,6 +14,8 @@ _ADVICE = {
     "a Team": "; see team and read_team",
 }
 
+MOST_SEED = 2**64 - 1
+
 
 def whole_number(name: str, value: Any, least: int, most: int) -> int:
     """`value` as an int, if it is a whole number from `least` to `most`, such as 9 or 9.0."""

@@ -19,6 +19,11 @@ def parse_names(text: str | None) -> tuple[str, ...]:
     return tuple(name.strip() for name in names if name.strip())
 
 
+def without_extensions(name: str) -> str:
+    """The name of a team that is named after its files, as a title: `spring + fall`."""
+    return re.sub(r"(?i)\.(csv|tsv|txt|xlsx?|ods)\b", "", name)
+
+
 def first_few(names: Sequence[str], most: int) -> str:
     """A list for a message, such as `A, B and 3 more`."""
     return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

@@ -13,7 +13,7 @@ from typing import Protocol, Self, TypeVar
 import numpy as np
 from more_itertools import sliced
 
-from baseout.model.checks import whole_number
+from baseout.model.checks import MOST_SEED, whole_number
 from baseout.model.errors import BaseoutError
 from baseout.sim import kernel
 from baseout.sim.layout import KernelInput, KernelOutput
@@ -21,7 +21,6 @@ from baseout.sim.split import in_order, thread_count
 
 MOST_GAMES = 10**12
 MOST_INNINGS_PLAYED = 10_000
-MOST_SEED = 2**64 - 1
 
 # Games per call of the kernel. It takes milliseconds, so Ctrl-C is prompt and memory is bounded.
 _BATCH = 2**17

@@ -42,13 +42,6 @@ def registered(players: Iterable[str]) -> set[str]:
     return set(known[np.isin(known, [id_.encode() for id_ in players])].astype(str).tolist())
 
 
-def other_ids(player: str) -> dict[str, str]:
-    """A player's id at each of the `SOURCES` that has one for him."""
-    row, part = _row(player), bundled("register")
-    ids = {} if row is None else {source: part[source][row].decode() for source in SOURCES}
-    return {source: id_ for source, id_ in ids.items() if id_}
-
-
 @cache
 def unbundled_names() -> dict[str, str]:
     """By our id, the names of players whose careers lie outside the bundled seasons."""

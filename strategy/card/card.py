@@ -1,6 +1,5 @@
 """The card's content, and its sentences."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from baseout.model.arrays import Floats
 from baseout.model.checks import choice
 from baseout.model.errors import BaseoutError
 from baseout.model.game_states import AWAY, HOME, SIDE_NAMES, SIDES
+from baseout.model.names import without_extensions
 from baseout.model.options import SACRIFICE, STEAL_SECOND, STEAL_THIRD
 from baseout.model.rules import Rules
 from baseout.model.teams import Team
@@ -138,7 +138,7 @@ def dugout_card(game: Game, team: str | None = None, dugout: str | None = None) 
         light for light in LIGHTS if order["light"].isna().any() or light in {*order["light"]}
     ]
     return DugoutCard(
-        re.sub(r"\.(csv|tsv|txt|xlsx?|ods)\b", "", club.name, flags=re.IGNORECASE),
+        without_extensions(club.name),
         _setting(game.rules, dugout, offered.league.steals),
         game.about.noted_on(order),
         rules,

@@ -21,7 +21,7 @@ from baseout.matchup.running import among
 from baseout.matchup.tables import batter_tables, lines_against, own_tables
 from baseout.model.about import About
 from baseout.model.arrays import Ints
-from baseout.model.checks import whole_number
+from baseout.model.checks import MOST_SEED, whole_number
 from baseout.model.errors import BaseoutError
 from baseout.model.habits import Habit
 from baseout.model.league import League
@@ -38,7 +38,6 @@ MOST_ENUMERATED = 9
 _CANDIDATES_PER_SLOT, _USUAL_LEADERS = 3, 10
 _LEAST_PLAYING_TIME = 0.1  # of the most that anyone on the team had
 _MOST_CHOICES, _MOST_NAMED = 30, 5
-_MOST_SEED = 2**64 - 1
 
 
 class SearchResult(NamedTuple):
@@ -171,7 +170,7 @@ class LineupProblem:
 
     def solved(self, leaders: int, threads: int | None, seed: int = 0) -> SearchResult:
         """All orders, where there are few enough, or else those that a search tries."""
-        whole_number("seed", seed, 0, _MOST_SEED)
+        whole_number("seed", seed, 0, MOST_SEED)
         if (slots := self.limits.slots) > MOST_BATTERS:
             raise BaseoutError(
                 f"{self.team.name} has {slots} batters, but an order is found for at most "

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from baseout.data.store.bundle import bundled
-from baseout.data.store.register import birth_years, other_ids, player_id
+from baseout.data.store.register import birth_years, player_id
 from baseout.estimate.bundle.register import register_arrays
 
 
@@ -28,4 +28,4 @@ def test_the_bundled_register_is_that_of_the_people_file(shared_data):
     assert all(np.array_equal(array, bundled("register")[name]) for name, array in built.items())
     people = pd.read_csv(shared_data / "people.csv", dtype=str).query("mlb_played_first == '2026'")
     for person in people.dropna(subset=["key_mlbam", "key_bbref"]).itertuples():
-        assert other_ids(player_id(person.key_bbref))["mlb"] == person.key_mlbam
+        assert player_id(person.key_bbref) == player_id(person.key_mlbam) is not None

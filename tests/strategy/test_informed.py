@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import event_files
 import numpy as np
+import pandas as pd
 import pytest
 import sample_games
 from command_line import csv_output, output
@@ -11,7 +12,6 @@ from event_files import QUIET
 from sample_games import BUSY
 
 import baseout as bo
-from baseout.data.store.register import other_ids
 from baseout.exact.game.solution import solve
 from baseout.matchup.season_players import players_on
 from baseout.strategy.reviews.informed_games import InformedGames
@@ -199,11 +199,13 @@ def test_a_stored_games_lineups_are_known_from_its_first_play(season_2025):
     assert begun.home_win_before.iloc[0] == pytest.approx(whole.home_win_before.iloc[0], abs=1e-11)
 
 
-def test_a_stored_starter_is_the_same_man_by_another_id_or_by_name(season_2025):
+def test_a_stored_starter_is_the_same_man_by_another_id_or_by_name(season_2025, shared_data):
     """The store has Retrosheet's ids, even for an added season whose plays have MLB's."""
     game = season_2025[season_2025.game == "SFN202506080"][:12]
     expected = informed(game)[["home_win_before", "substitution_wpa"]]
-    mlb = {role: [other_ids(id_)["mlb"] for id_ in game[role]] for role in ("batter", "pitcher")}
+    people = pd.read_csv(shared_data / "people.csv", dtype=str)
+    numbers = dict(zip(people.key_retro, people.key_mlbam, strict=True))
+    mlb = {role: [numbers[id_] for id_ in game[role]] for role in ("batter", "pitcher")}
     for ids in (mlb, dict.fromkeys(mlb)):
         np.testing.assert_allclose(informed(game.assign(**ids))[list(expected)], expected)
 

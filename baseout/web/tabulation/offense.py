@@ -1,6 +1,5 @@
 """One side at bat: who its players are, its plays, and what each player can be told to try."""
 
-import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from baseout.matchup.game import Game
 from baseout.model.arrays import Bools
+from baseout.model.names import without_extensions
 from baseout.model.options import BUNT_HIT, STEAL_HOME, STEALS, MoveDistribution, Option
 from baseout.model.players import Batter
 from baseout.model.spots import LEAD_EDGES
@@ -52,8 +52,7 @@ def offense_tables(game: Game, side: int, success: Rates, stages: Bools, step: f
 
 
 def team_name(team: Team | None) -> str:
-    """The team's name, without the extension if it is named after its file."""
-    return re.sub(r"(?i)\.(csv|tsv|xlsx?|ods)$", "", team.name) if team else ""
+    return without_extensions(team.name) if team else ""
 
 
 def _untried(offered: OptionSet) -> Json:
