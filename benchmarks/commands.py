@@ -18,7 +18,7 @@ QUESTIONS = {
     "wp --inning 9 --half bottom --outs 1 --bases 2 --away-score 1": 1 / 1.5,
     "decide --inning 9 --half bottom --bases 1": 1 / 1.5,
     "wp --table --format csv": None,
-    "wp --away ATL --home NYY": None,
+    "wp --away ATL --home NYY": 1 / 1.4,
     "forecast --away ATL --home NYY": None,
     "lineup --team ATL": None,
     "simulate --games 10000000": None,

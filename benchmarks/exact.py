@@ -33,7 +33,7 @@ def measure():
     plain = 1_000_000 / yardsticks.plain_games_per_second()
     yield Row("`win_probability`, 100 tables a side", seconds, "1,000,000 plain games", plain)
 
-    frame = _situations(1_000_000)
+    frame = random_situations(1_000_000)
     for context in ("neutral", "observed"):
         seconds = yardsticks.best_time(
             lambda c=context: bo.win_probabilities(bo.Game(league, context=c), frame)
@@ -45,7 +45,7 @@ def measure():
     yield Row("`game_chain`, built and solved", seconds, "1,000,000 plain games", plain)
 
 
-def _situations(count):
+def random_situations(count):
     rng = np.random.default_rng(1)
     return pd.DataFrame(
         {
