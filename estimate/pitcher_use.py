@@ -101,11 +101,19 @@ def recent_work(log: GameLog, games: int) -> dict[str, Floats]:
     days = (log.date[games - 1] - log.date[:games]).astype(float)
     weight = 0.5 ** (days / _HALF_LIFE_DAYS)
     work = work_by_pitcher(log, np.column_stack([weight, weight]))
-    by_id = dict(zip(log.ids.tolist(), work, strict=True))
+    work[:, :STARTS] += _LAST_SEASON * weight[0] * _last_roles(log)
+    return dict(zip(log.ids.tolist(), work, strict=True))
+
+
+@store_cache(4)
+def _last_roles(log: GameLog) -> Floats:
+    """The work [id, role] with which a log's pitchers ended the season before."""
+    rows = {id_: row for row, id_ in enumerate(log.ids.tolist())}
+    work = np.zeros((len(log.ids), STARTS))
     for team in season_work(log.season - 1, final=True).values():
-        for id_ in team.keys() & by_id.keys():
-            by_id[id_][:STARTS] += _LAST_SEASON * weight[0] * team[id_][:STARTS]
-    return by_id
+        for id_ in team.keys() & rows.keys():
+            work[rows[id_]] += team[id_][:STARTS]
+    return work
 
 
 def starting_shares(season: int, log: GameLog | None) -> dict[str, float]:
@@ -130,7 +138,7 @@ def main_relievers(work: Mapping[str, Floats]) -> list[str]:
     relief = {
         id_: batters
         for id_, own in work.items()
-        if (batters := float(own[:STARTS].sum())) > _BATTERS_A_START * own[STARTS]
+        if (batters := sum(own[:STARTS].tolist())) > _BATTERS_A_START * own[STARTS]
     }
     least = _LEAST_RELIEF * sum(relief.values())
     return sorted((id_ for id_ in relief if relief[id_] >= least), key=lambda id_: -relief[id_])

@@ -64,9 +64,9 @@ class FinalScores:
 
     def chance_of(self, away: ArrayLike, home: ArrayLike) -> Floats:
         """The chance of each of some scores. It is never below 1e-8, so that it has a log."""
-        size = len(self.probability)
-        cells = np.minimum(away, size), np.minimum(home, size)
-        return np.asarray(np.pad(self.probability, (0, 1))[cells].clip(_LEAST_CHANCE))
+        last = len(self.probability) - 1
+        chances = self.probability[np.minimum(away, last), np.minimum(home, last)]
+        return np.asarray(np.maximum(chances * (np.maximum(away, home) <= last), _LEAST_CHANCE))
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each possible score: `away_score`, `home_score`, `probability`."""

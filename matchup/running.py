@@ -30,6 +30,7 @@ OUTS_SINCE = np.array(
     ]
 )
 BATTERS_BEFORE = 4
+_ALL = slice(None)
 _MOST_STEALING = 0.8  # the largest chance of a steal on the next play, unless the league's is more
 
 
@@ -80,15 +81,20 @@ class _RunningPlays(NamedTuple):
 
     Plays that compete with each other make a *set*: those of one state and one batter's event.
     Those in `rows` are in sets with a steal or an extra base. `member` is [row, set], and `share`
-    is each row's part of its set. `steals` are the steals between pitches.
+    is each row's part of its set. `steals` are the steals between pitches. A steal's `result` is
+    its place in a flat array [safe or out, state], and that of any other play is one past the end.
     """
 
     rows: Ints
+    row_result: Ints
     member: Floats
     share: Floats
     extra: Floats  # [base, row]
     steals: Ints
+    steal_result: Ints
+    by_state: Floats  # [steal, state]: its chance
     safe: Floats  # [state]: the share of its steals on which no runner is out
+    source: Ints  # each play's place among the states, then the `rows`, then the `steals`
 
 
 @lru_cache(maxsize=16)
@@ -104,7 +110,21 @@ def _running_plays(table: Table) -> _RunningPlays:
     tried, safe = (plays.state_sums(chance * k) for k in (steal, steal & ~runner_out(plays)))
     between = np.flatnonzero(steal & (plays.kind == RUNNING))
     safe = np.divide(safe, tried, out=safe, where=tried > 0)
-    return _RunningPlays(rows, member, share, extra[rows].T.clip(0) * 1.0, between, safe)
+    result = np.where(steal, runner_out(plays) * LIVE + plays.state, 2 * LIVE)
+    source = plays.state.copy()
+    source[np.append(rows, between)] = LIVE + np.arange(len(rows) + len(between))
+    return _RunningPlays(
+        rows,
+        result[rows],
+        member,
+        share,
+        extra[rows].T.clip(0) * 1.0,
+        between,
+        result[between],
+        chance[between, None] * np.eye(LIVE)[plays.state[between]],
+        safe,
+        source,
+    )
 
 
 def _tilted(league: League, tables: Table, own: Habits, who: Ints, weights: Floats) -> Table:
@@ -114,7 +134,7 @@ def _tilted(league: League, tables: Table, own: Habits, who: Ints, weights: Floa
     """
     if (own.factors[:, Habit.STEALS] == 1).all() and (own.factors[:, Habit.STEALING :] == 1).all():
         return tables
-    first, place = distinct(*who.T)
+    first, place = distinct(*who.T) if len(who) > len(own.factors) else (_ALL, _ALL)
     plays, factors = tables.transitions, _factors(league.table, own.factors[who[first]], weights)
     if plays is league.table.transitions:
         return unchecked_table(plays, tables.probability * factors[place])
@@ -132,22 +152,22 @@ def _tries(table: Table, runners: Floats, weights: Floats) -> tuple[Floats, Floa
 def _factors(table: Table, runners: Floats, weights: Floats) -> Floats:
     """Factors [table, transition] that leave the mix of the batter's events in each state alone."""
     plays, parts = table.transitions, _running_plays(table)
-    by_result = np.stack([own.sum(axis=1) for own in _tries(table, runners, weights)], axis=1)
+    tries = [own.sum(axis=1) for own in _tries(table, runners, weights)]
+    by_result = np.hstack([*tries, np.ones((len(runners), 1))])
 
-    factors = np.ones((len(runners), len(plays)))
-    steal = np.flatnonzero((plays.tactic == Tactic.STEAL) & (table.probability > 0))
-    factors[:, steal] = by_result[:, runner_out(plays)[steal] * 1, plays.state[steal]]
-    extra = np.einsum("krb,br->kr", weights[:, plays.state[parts.rows]], parts.extra)
-    in_sets = factors[:, parts.rows] * np.exp(np.log(runners[..., Habit.ADVANCING]) @ extra)
-    factors[:, parts.rows] = in_sets / ((in_sets * parts.share) @ parts.member @ parts.member.T)
+    state = plays.state[parts.rows]
+    extra = np.einsum("krb,br->kr", weights.take(state, axis=1), parts.extra)
+    in_sets = np.exp(np.log(runners[..., Habit.ADVANCING]) @ extra)
+    in_sets *= by_result.take(parts.row_result, axis=1)
+    in_sets /= (in_sets * parts.share) @ parts.member @ parts.member.T
 
-    state, chance = plays.state[parts.steals], table.probability[parts.steals]
-    by_state, going = np.eye(LIVE)[state], factors[:, parts.steals]
-    old, new = chance @ by_state, (going * chance) @ by_state
+    going = by_result.take(parts.steal_result, axis=1)
+    old, new = parts.by_state.sum(axis=0), going @ parts.by_state
     kept = np.minimum(new, np.maximum(old, _MOST_STEALING))
-    factors *= ((1 - kept) / (1 - old)).take(plays.state, axis=1)
-    factors[:, parts.steals] = going * (kept / np.maximum(new, np.finfo(float).tiny))[:, state]
-    return factors
+    others = (1 - kept) / (1 - old)
+    going *= (kept / np.maximum(new, np.finfo(float).tiny)).take(plays.state[parts.steals], axis=1)
+    every = np.hstack([others, in_sets * others.take(state, axis=1), going])
+    return every.take(parts.source, axis=1)
 
 
 def _for_plays(factors: Floats, given: Transitions, wanted: Transitions) -> Floats:

@@ -63,7 +63,7 @@ class Mound:
     def lines(self, league: League, batters: Sequence[Batter], odds: Floats | float = 1) -> Floats:
         """Each batter's chances [row, batter, outcome], with all `odds` scaled further."""
         each = as_shares(matchup_lines(league, batters, self.factors * odds, self.pitchers))
-        return np.tensordot(self.mixtures, each, 1)
+        return (self.mixtures @ each.reshape(len(each), -1)).reshape(len(self), *each.shape[1:])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -104,13 +104,21 @@ class Outlook:
 
     def staff(self, kind: Kind, team: str) -> dict[str, float]:
         """By id, the recent workload of each of a team's `ROTATION` or `BULLPEN`, largest first."""
-        if self.log is None or team not in self._team_rows:
-            return {}
-        so_far = self._so_far
-        work = so_far.workloads[kind] * (so_far.latest_team == self._team_rows[team])
-        rows = np.flatnonzero(work)
-        rows = rows[np.argsort(-work[rows], kind="stable")]
-        return dict(zip(self.log.ids[rows].tolist(), work[rows].tolist(), strict=True))
+        return self._staffs[kind].get(team, {}) if self.log else {}
+
+    @cached_property
+    def _staffs(self) -> dict[Kind, dict[str, dict[str, float]]]:
+        so_far, staffs = self._so_far, {}
+        for kind, work in so_far.workloads.items():
+            rows = np.flatnonzero(work)
+            rows = rows[np.argsort(-work[rows], kind="stable")]
+            own: dict[str, dict[str, float]] = {}
+            for id_, batters in zip(
+                so_far.record.log.ids[rows].tolist(), work[rows].tolist(), strict=True
+            ):
+                own.setdefault(self.teams[id_], {})[id_] = batters
+            staffs[kind] = own
+        return staffs
 
     def lines(
         self, kind: Ints, ids: Sequence[str], teams: Sequence[str], fielders: Sequence[str]
@@ -122,8 +130,8 @@ class Outlook:
         behind = tuple(fielders)
         wanted = [Wanted(*own, behind) for own in zip(kind.tolist(), ids, teams, strict=True)]
         for rows, lines in self._ahead:
-            if all(own in rows for own in wanted):
-                return lines[np.array([rows[own] for own in wanted], np.intp)]
+            if -1 not in (found := [rows.get(own, -1) for own in wanted]):
+                return lines[np.array(found, np.intp)]
         return self._projected(wanted)
 
     def project_ahead(self, wanted: Iterable[Wanted]) -> None:

@@ -92,14 +92,16 @@ def ended(runs: Floats, homers: Floats, gap: int, rules: HalfInningRules[int]) -
     (aways, homes), lead = runs.shape[-2:], rules.wins_at
     margin = gap + np.arange(homes) - np.arange(aways)[:, None]
     over = np.zeros((*runs.shape[:-1], homes + MOST_PLAY_RUNS))
-    over[..., :homes] = runs * (margin <= rules.loses_at)
-    walk_offs = (runs * (margin >= lead)).sum(axis=-1)
+    np.multiply(runs, margin <= rules.loses_at, out=over[..., :homes])
+    walk_offs = np.einsum("...ah,ah->...a", runs, (margin >= lead) * 1.0)
     for needed in range(1, MOST_PLAY_RUNS):
-        away, home = np.nonzero(margin == lead - needed)
-        beyond = homers[..., away, home, needed:]
-        scores = home[:, None] + np.arange(needed + 1, MOST_PLAY_RUNS + 1)
-        over[..., away[:, None], scores] += beyond
-        walk_offs[..., away] -= beyond.sum(axis=-1)
+        behind = lead - needed - gap  # the diagonal on which it needs so many
+        first = max(-behind, 0)
+        beyond = homers[..., needed:].diagonal(behind, -3, -2)  # [..., runs, away]
+        away = np.arange(first, first + beyond.shape[-1])
+        scores = away + behind + np.arange(needed + 1, MOST_PLAY_RUNS + 1)[:, None]
+        over[..., away, scores] += beyond
+        walk_offs[..., first : first + len(away)] -= beyond.sum(axis=-2)
     away, home = np.nonzero(margin == lead)
     over[..., away, home] += np.maximum(walk_offs[..., away], 0.0)
     return over

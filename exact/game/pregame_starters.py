@@ -99,7 +99,7 @@ class SideAgainstStarter(Side):
         spec, offense, faced = self.spec, self.offense, 0
         met = np.zeros((offense.phases, offense.stages), bool)
         for inning in range(1, spec.schedule.innings + 2):
-            first = int(offense.stage(np.array(True), np.array(faced)))
+            first = min(BULLPEN + 1 + faced // self.slots, offense.stages - 1)
             for close in spec.closeness(self.side, inning):
                 phase = spec.phase(self.side, inning, close)
                 met[phase, first:] |= inning <= len(self._stays)

@@ -34,7 +34,7 @@ Batting = tuple[Floats, Floats, Floats, Floats, Ints]
 
 _MOST_ACCOUNTED = int(ACCOUNTED.max())
 _THIRD_OUTS = STATES - LIVE
-_VISITS, _OUTS, _ENDS, _STAYS = range(4)  # the rows of `work`
+_VISITS, _OUTS, _ENDS, _STAYS = range(4)  # the first axis of `work` [part, level, state]
 
 
 @compiled(fastmath=True)
@@ -67,24 +67,25 @@ def play_halves(
     Returns the length of the run axis that was used, or 0 if `after` has too little room.
     """
     runs, slots, levels = after[0].shape[1:]
-    cells, work = aligned_empty((runs, slots, levels, LIVE)), aligned_empty((4, ONWARD))
+    cells, work = aligned_empty((runs, slots, levels, LIVE)), aligned_empty((4, levels, ONWARD))
     mass, reached = aligned_empty((levels, LIVE)), 1
     hits = np.zeros((levels, runs if homers.size else 0, LIVE))  # home runs, by `entered`
-    cells[:] = 0.0
+    clean = 0  # the cells before this are empty, and the rest have not been touched
     for row in range(len(before[0])):
         ends = after[0][row], after[1][row], hits
         bullpen, starter, placed = before[0][row], before[1][row], ACCOUNTED[opening]
-        cells[placed : placed + len(bullpen), :, :, opening] = bullpen
         filled = placed + len(bullpen)
+        clean = _cleaned(cells, clean, max(filled, len(starter) + _MOST_ACCOUNTED + 1))
+        cells[placed:filled, :, :, opening] = bullpen
         for path in range(1 - len(starter) - placed, starter.shape[1] - placed):
             last = _starter(
                 batting, odds, negligible, stays, opening, path, starter, cells, ends, mass, work
             )
             filled = max(filled, last)
-        entered = _bullpen(batting, odds, negligible, filled, cells, ends, work)
+        entered = _bullpen(batting, odds, negligible, filled, clean, cells, ends, work)
         if entered < 0:
             return 0
-        reached = max(reached, entered)
+        reached, clean = max(reached, entered), max(clean, entered + 1)
         for level in range(levels if homers.size else 0):
             for state in range(LIVE):
                 for scored in range(entered - ACCOUNTED[state]):
@@ -117,8 +118,7 @@ def _starter(
             break
         if live == 0.0:
             for level in range(len(odds)):
-                for block in range(0, LIVE, WIDTH):
-                    store(mass[level, block:], (), zeros())
+                _empty(mass, level)
         for level in range(len(odds) if entered - placed < len(starter) else 0):
             mass[level, opening] += starter[entered - placed, faced, level]
             live += starter[entered - placed, faced, level]
@@ -127,28 +127,29 @@ def _starter(
             continue
         slot, following = faced % slots, (faced + 1) % slots
         own = table[min(1 + faced // slots, stages - 1), slot]
+        chances = work[_STAYS, 0]
         for state in range(LIVE):
             allowed = max(entered + 1 - ACCOUNTED[state], 0)
-            work[_STAYS, state] = _chance(stays, DURING, faced + 1, allowed)
-        live, filled = 0.0, entered + 2
+            chances[state] = _chance(stays, DURING, faced + 1, allowed)
+        _bat(batting, own, odds, entered, mass, ends[2], work)
+        kept, filled = zeros(), entered + 2
         for level in range(len(odds)):
             here, relief = mass[level], cells[entered + 1, following, level]
-            _bat(batting, own, level, odds[level], entered, here, ends[2][level], work)
-            kept = zeros()
             for block in range(0, LIVE, WIDTH):
                 whole = load(here[block:], ())
-                his = add_products(zeros(), whole, load(work[_STAYS, block:], ()))
+                his = add_products(zeros(), whole, load(chances[block:], ()))
                 pulled = add_times(add_times(load(relief[block:], ()), 1.0, whole), -1.0, his)
                 store(relief[block:], (), pulled)
                 store(here[block:], (), his)
                 kept = add_times(kept, 1.0, his)
-            live += lane_sum(kept)
-            for way in range(2 * _THIRD_OUTS):
-                batted = way < _THIRD_OUTS
-                runs = entered + batted - 3 - way % _THIRD_OUTS
-                if runs >= 0:
-                    chance = work[_ENDS, way]
-                    share = _chance(stays, ENDED, faced + batted, runs) if ends[1].size else 0.0
+        live = lane_sum(kept)
+        for way in range(2 * _THIRD_OUTS):
+            batted = way < _THIRD_OUTS
+            runs = entered + batted - 3 - way % _THIRD_OUTS
+            if runs >= 0:
+                share = _chance(stays, ENDED, faced + batted, runs) if ends[1].size else 0.0
+                for level in range(len(odds)):
+                    chance = _ending(work, level, way)
                     if share > 0.0:
                         ends[1][runs, faced + batted, level] += chance * share
                     ends[0][runs, following if batted else slot, level] += chance * (1.0 - share)
@@ -161,6 +162,7 @@ def _bullpen(
     odds: Floats,
     negligible: float,
     filled: int,
+    clean: int,
     cells: Floats,
     ends: tuple[Floats, Floats, Floats],
     work: Floats,
@@ -170,23 +172,32 @@ def _bullpen(
     for entered in range(len(cells) - 1):
         if entered >= filled:
             return entered
+        clean = _cleaned(cells, clean, entered + 2)
         for slot in range(slots):
             following, own = slot + 1 if slot + 1 < slots else 0, batting[4][0, slot]
+            cell, then, live = cells[entered, slot], cells[entered + 1, following], False
             for level in range(len(odds)):
-                cell, then = cells[entered, slot, level], cells[entered + 1, following, level]
-                live = add_times(load(cell, ()), 1.0, load(cell[WIDTH:], ()))
-                if lane_sum(add_times(live, 1.0, load(cell[2 * WIDTH :], ()))) > negligible:
-                    filled = max(filled, entered + 2)
-                    _bat(batting, own, level, odds[level], entered, cell, ends[2][level], work)
-                    for block in range(0, LIVE, WIDTH):
-                        moved = add_times(load(then[block:], ()), 1.0, load(cell[block:], ()))
-                        store(then[block:], (), moved)
-                    for left in range(min(_THIRD_OUTS, entered - 1)):
-                        ends[0][entered - 2 - left, following, level] += work[_ENDS, left]
-                    for left in range(min(_THIRD_OUTS, entered - 2)):
-                        ends[0][entered - 3 - left, slot, level] += work[_ENDS, _THIRD_OUTS + left]
+                total = add_times(load(cell, (level,)), 1.0, load(cell[:, WIDTH:], (level,)))
+                total = add_times(total, 1.0, load(cell[:, 2 * WIDTH :], (level,)))
+                if lane_sum(total) > negligible:
+                    live = True
+                else:
+                    _empty(cell, level)
+            if not live:
+                continue
+            filled = max(filled, entered + 2)
+            _bat(batting, own, odds, entered, cell, ends[2], work)
+            for level in range(len(odds)):
                 for block in range(0, LIVE, WIDTH):
-                    store(cell[block:], (), zeros())
+                    moved = load(cell[:, block:], (level,))
+                    total = add_times(load(then[:, block:], (level,)), 1.0, moved)
+                    store(then[:, block:], (level,), total)
+                _empty(cell, level)
+                for left in range(min(_THIRD_OUTS, entered - 1)):
+                    ends[0][entered - 2 - left, following, level] += _ending(work, level, left)
+                for left in range(min(_THIRD_OUTS, entered - 2)):
+                    chance = _ending(work, level, _THIRD_OUTS + left)
+                    ends[0][entered - 3 - left, slot, level] += chance
     return -1
 
 
@@ -194,45 +205,75 @@ def _bullpen(
 def _bat(
     batting: Batting,
     table: int,
-    level: int,
-    odds: float,
+    odds: Floats,
     entered: int,
     mass: Floats,
     hits: Floats,
     work: Floats,
 ) -> None:
-    """Move `mass` on by one batter. The third outs go to `work[_ENDS]`, laid out as in `onward`."""
-    onward, scale = batting[1][table], batting[3][table, level]
-    visits, outs = work[_VISITS], work[_OUTS]
-    times_matrix(mass, batting[0][table], visits)
-    for block in range(0, LIVE, WIDTH):
-        scaled = add_products(zeros(), load(visits[block:], ()), load(scale[block:], ()))
-        store(outs[block:], (), scaled)
-    safe0 = safe1 = safe2 = one = two = third = running = zeros()
-    for bases in range(WIDTH):
-        s0, s1, s2 = bases, WIDTH + bases, 2 * WIDTH + bases
-        safe0 = add_times(safe0, outs[s0], load(onward, (s0,)))
-        safe1 = add_times(safe1, outs[s1], load(onward[:, WIDTH:], (s1,)))
-        safe2 = add_times(safe2, outs[s2], load(onward[:, 2 * WIDTH :], (s2,)))
-        one = add_times(one, outs[s0], load(onward[:, WIDTH:], (s0,)))
-        for state in (s0, s1):
-            two = add_times(two, outs[state], load(onward[:, 2 * WIDTH :], (state,)))
-        for state in (s0, s1, s2):
-            last = load(onward[:, LIVE:], (state,))
-            third, running = (
-                add_times(third, outs[state], last),
-                add_times(running, visits[state], last),
+    """Move `mass` [level, state] on by one batter, and leave its third outs for `_ending`.
+
+    Each product is taken at every level before the next, so that none waits for the one before.
+    """
+    onward, visits, outs = batting[1][table], work[_VISITS], work[_OUTS]
+    for level in range(len(odds)):
+        times_matrix(mass[level], batting[0][table], visits[level])
+        for block in range(0, LIVE, WIDTH):
+            scale = load(batting[3][table, :, block:], (level,))
+            scaled = add_products(zeros(), load(visits[:, block:], (level,)), scale)
+            store(outs[:, block:], (level,), scaled)
+    for level in range(len(odds)):
+        out, safe0, safe1, safe2 = outs[level], zeros(), zeros(), zeros()
+        one = two = late_two = third = late_third = running = late_running = zeros()
+        for bases in range(WIDTH):
+            s0, s1, s2 = bases, WIDTH + bases, 2 * WIDTH + bases
+            safe0 = add_times(safe0, out[s0], load(onward, (s0,)))
+            safe1 = add_times(safe1, out[s1], load(onward[:, WIDTH:], (s1,)))
+            safe2 = add_times(safe2, out[s2], load(onward[:, 2 * WIDTH :], (s2,)))
+            one = add_times(one, out[s0], load(onward[:, WIDTH:], (s0,)))
+            two = add_times(two, out[s0], load(onward[:, 2 * WIDTH :], (s0,)))
+            late_two = add_times(late_two, out[s1], load(onward[:, 2 * WIDTH :], (s1,)))
+            for state in (s0, s1):
+                last = load(onward[:, LIVE:], (state,))
+                third = add_times(third, out[state], last)
+                running = add_times(running, visits[level, state], last)
+            last = load(onward[:, LIVE:], (s2,))
+            late_third = add_times(late_third, out[s2], last)
+            late_running = add_times(late_running, visits[level, s2], last)
+        two = add_times(two, 1.0, late_two)
+        store(mass, (level,), add_times(zeros(), odds[level], safe0))
+        store(mass[:, WIDTH:], (level,), add_times(one, odds[level], safe1))
+        store(mass[:, 2 * WIDTH :], (level,), add_times(two, odds[level], safe2))
+        store(work[_ENDS], (level,), add_times(third, 1.0, late_third))
+        store(work[_ENDS, :, WIDTH:], (level,), add_times(running, 1.0, late_running))
+        for block in range(0, LIVE if hits.shape[1] else 0, WIDTH):
+            hit = add_products(
+                zeros(), load(out[block:], ()), load(batting[2][:, block:], (table,))
             )
-    store(mass, (), add_times(zeros(), odds, safe0))
-    store(mass[WIDTH:], (), add_times(one, odds, safe1))
-    store(mass[2 * WIDTH :], (), add_times(two, odds, safe2))
-    store(work[_ENDS], (), running)
-    store(work[_ENDS, WIDTH:], (), third)
-    for left in range(_THIRD_OUTS):
-        work[_ENDS, left] = work[_ENDS, WIDTH + left]
-    for block in range(0, LIVE if len(hits) else 0, WIDTH):
-        hit = add_products(zeros(), load(outs[block:], ()), load(batting[2][table, block:], ()))
-        store(hits[entered, block:], (), add_times(load(hits[entered, block:], ()), odds, hit))
+            total = add_times(load(hits[:, :, block:], (level, entered)), odds[level], hit)
+            store(hits[:, :, block:], (level, entered), total)
+
+
+@step
+def _ending(work: Floats, level: int, way: int) -> float:
+    """The chance of a way to make the third out, numbered as the last columns of `onward`."""
+    return float(work[_ENDS, level, way if way < _THIRD_OUTS else WIDTH + way])
+
+
+@step
+def _cleaned(cells: Floats, clean: int, needed: int) -> int:
+    """Empty further cells until so many are, and return how many are."""
+    for entered in range(clean, min(needed, len(cells))):
+        for slot in range(cells.shape[1]):
+            for level in range(cells.shape[2]):
+                _empty(cells[entered, slot], level)
+    return max(clean, needed)
+
+
+@step
+def _empty(mass: Floats, level: int) -> None:
+    for block in range(0, LIVE, WIDTH):
+        store(mass[:, block:], (level,), zeros())
 
 
 @step

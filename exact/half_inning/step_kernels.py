@@ -12,6 +12,7 @@ from baseout.model.compiling import (
     WIDTH,
     add_products,
     add_times,
+    aligned_empty,
     compiled,
     inlined,
     lane_sum,
@@ -26,20 +27,25 @@ step = inlined(fastmath=True)
 
 @compiled()
 def fill_steps(chances: Floats, cells: NDArray[np.uint32], closure: Floats, onward: Floats) -> bool:
-    """Fill in zeroed arrays from `chances` [table, play], whose `cells` are [(row, column), play].
+    """Fill in the steps from `chances` [table, play], and each play's place in `cells`.
 
-    Returns False if some table's running plays may never end.
+    That is in a flat array [state, `ONWARD` and then the next state by a running play]. Returns
+    False if some table's running plays may never end.
     """
+    sums = aligned_empty((LIVE, ONWARD + LIVE))
+    flat = sums.reshape(-1)
     for table in range(len(chances)):
-        system = closure[table]
+        own, system = chances[table], closure[table]
+        flat[:] = 0.0
+        for play in range(len(own)):
+            flat[cells[play]] += own[play]
         for state in range(LIVE):
-            system[state, state] = 1.0
-        for play in range(chances.shape[1]):
-            state, column = cells[0, play], cells[1, play]
-            if column < ONWARD:
-                onward[table, state, column] += chances[table, play]
-            else:
-                system[state, column - ONWARD] -= chances[table, play]
+            for column in range(0, ONWARD, WIDTH):
+                store(onward[table, :, column:], (state,), load(sums[:, column:], (state,)))
+            for column in range(0, LIVE, WIDTH):
+                running = load(sums[:, ONWARD + column :], (state,))
+                store(system[:, column:], (state,), add_times(zeros(), -1.0, running))
+            system[state, state] += 1.0
         if not _invert(system):
             return False
     return True
@@ -52,13 +58,15 @@ def _invert(system: Floats) -> bool:
         if system[pivot, pivot] <= 0.0:
             return False
         scale, system[pivot, pivot] = 1.0 / system[pivot, pivot], 1.0
-        for column in range(LIVE):
-            system[pivot, column] *= scale
+        for block in range(0, LIVE, WIDTH):
+            part = system[:, block:]
+            store(part, (pivot,), add_times(zeros(), scale, load(part, (pivot,))))
         for row in range(LIVE):
             if row != pivot and system[row, pivot] != 0.0:
-                factor, system[row, pivot] = system[row, pivot], 0.0
-                for column in range(LIVE):
-                    system[row, column] -= factor * system[pivot, column]
+                factor, system[row, pivot] = -system[row, pivot], 0.0
+                for block in range(0, LIVE, WIDTH):
+                    part = system[:, block:]
+                    store(part, (row,), add_times(load(part, (row,)), factor, load(part, (pivot,))))
     return True
 
 

@@ -28,12 +28,14 @@ class Steps(NamedTuple):
 def steps_of(tables: Table) -> Steps:
     """The steps of an array of tables, numbered as if it were flat."""
     from baseout.exact.half_inning.step_kernels import fill_steps
+    from baseout.model.compiling import aligned_empty
 
     plays = tables.transitions
     chances = np.ascontiguousarray(tables.probability).reshape(-1, len(plays))
     # A running play that leaves the inning live has a column past the `ONWARD` ones.
     running = np.where(plays.after < LIVE, ONWARD, STATES - LIVE) * (plays.kind == RUNNING)
-    steps = Steps(np.zeros((len(chances), LIVE, LIVE)), np.zeros((len(chances), LIVE, ONWARD)))
-    if not fill_steps(chances, np.array([plays.state, plays.after + running], np.uint32), *steps):
+    cells = plays.state * (ONWARD + LIVE) + plays.after + running
+    steps = Steps(*(aligned_empty((len(chances), LIVE, width)) for width in (LIVE, ONWARD)))
+    if not fill_steps(chances, cells.astype(np.uint32), *steps):
         raise BaseoutError(ENDLESS)
     return steps
