@@ -27,13 +27,13 @@ from baseout.data.store.seasons import (
     seasons,
     stored_season,
 )
-from baseout.estimate.play_groups import PlayGroups, WeightedRows
 from baseout.estimate.reweight import require_events
 from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.errors import BaseoutError
 from baseout.model.events import Event, Tactic
 from baseout.model.game_spec import Phase
 from baseout.model.league import League
+from baseout.model.play_groups import PlayGroups, WeightedRows
 from baseout.model.table import PickedTables, Table, Transitions
 
 # The set-up inning, which is the last `Phase`, is measured together with the middle ones.
@@ -119,17 +119,15 @@ class Context:
 
         Batters do worse in a close last inning because closers pitch it, and better in any other
         because mop-up men do. Their lines already say so, and therefore batters hit against them as
-        in the middle innings. All of the arrays broadcast, the tables as `tables[rows]` if those
-        are given.
+        in the middle innings. The arrays broadcast to the tables, which are `tables[rows]` if
+        those are given.
         """
         require_events(tables)
         own_line = (rated & _IS_LAST[phase])[..., None] & _PITCHED
         middle, weights = (self.weights[covariates, side, p] for p in (Phase.MIDDLE, phase))
         weights = np.where(own_line, middle, weights)
-        groups = _grouped(tables.transitions)
-        if rows is None:
-            return groups.weighted(tables, weights)
-        return WeightedRows(groups, tables, rows, weights)
+        rows = np.arange(tables.shape[0]) if rows is None else rows
+        return WeightedRows(_grouped(tables.transitions), tables, rows, weights)
 
 
 def has_context(league: League) -> bool:

@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from baseout.estimate.line_weights import Lines, line_weights
-from baseout.estimate.play_groups import PlayGroups
 from baseout.exact.half_inning.one_batter import expected_visits
 from baseout.model.arrays import Floats, Ints
 from baseout.model.basic import advance
 from baseout.model.errors import BaseoutError
 from baseout.model.events import EVENTS, Event, Tactic
+from baseout.model.play_groups import PlayGroups
 from baseout.model.states import LIVE, STATES
 from baseout.model.table import Table, Transitions, unchecked_table
 

@@ -7,6 +7,7 @@ A *leadoff* here is whatever a side carries from one inning to the next besides 
 that is due up and, with form, its level.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
@@ -171,22 +172,25 @@ class _ExtraInning:
         A score is tied after the regular innings, or reached from a lower tie, and then stays so
         through any scoreless innings. So the scores are worked out in turn, from the lowest.
         """
-        scoreless, aways = self._scoreless(), self._away.swapaxes(1, 2).copy()
-        starts, score = tied.copy(), 0
-        while score < len(starts):
+        scoreless, (aways, homes) = self._scoreless(), tied.shape[1:]
+        # The visitors' steps for 1, 2, ... runs are stacked, so that one product takes them all.
+        away_steps = self._away[1:].swapaxes(1, 2).reshape(-1, aways)
+        least = (self._negligible / self._ties[1:]).tolist()  # the mass for which each counts
+        starts, score, reached = tied.copy(), 0, len(tied)
+        while score < reached:
             mass = starts[score]
-            total = mass.sum()
+            total = float(mass.sum())
             for away, home, chance in scoreless:
                 if chance * total > self._negligible:
-                    mass += away @ mass @ home
-            runs = int(np.count_nonzero(self._ties * total > self._negligible))
-            if runs > 1:
-                if score + runs > len(starts):
-                    starts = with_runs(starts[None], score + runs)[0]
-                starts[score + 1 : score + runs] += aways[1:runs] @ mass @ self._home[1:runs]
+                    mass += np.dot(np.dot(away, mass), home)
+            if runs := bisect_left(least, total):
+                if (reached := max(reached, score + 1 + runs)) > len(starts):
+                    starts = with_runs(starts[None], 2 * reached)[0]
+                scored = np.dot(away_steps[: runs * aways], mass).reshape(runs, aways, homes)
+                starts[score + 1 : score + 1 + runs] += scored @ self._home[1 : runs + 1]
             if (score := score + 1) > len(tied) + MOST_EXTRA_INNINGS:
                 raise BaseoutError(ENDLESS_GAME)
-        return starts
+        return starts[:reached]
 
     def _scoreless(self) -> list[tuple[Floats, Floats, float]]:
         """The steps of 1, 2, 4, ... scoreless innings, each with a bound on its chance.

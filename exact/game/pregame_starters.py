@@ -6,12 +6,13 @@ from baseout.exact.game.batting import run_widths
 from baseout.exact.game.endings import with_runs
 from baseout.exact.game.pregame_sides import LastHalf, LevelHalves, Side
 from baseout.exact.half_inning.form_kernel import Batting, Mass, out_scales, play_halves
-from baseout.exact.half_inning.steps import steps_of
+from baseout.exact.half_inning.steps import factored_steps
 from baseout.exact.half_inning.visits import MOST_PLAY_RUNS
 from baseout.model.arrays import Bools, Floats
 from baseout.model.form import Form
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import HOME
+from baseout.model.play_groups import Factored
 from baseout.model.staff import BULLPEN
 from baseout.model.states import ACCOUNTED, HOMER, LIVE
 from baseout.model.table import PickedTables
@@ -86,11 +87,10 @@ class SideAgainstStarter(Side):
         picked, met = PickedTables.of(self.offense.tables, 2), self._met()
         rows = np.where(met, picked.rows, picked.rows[met][0])
         different, row = np.unique(rows, return_inverse=True)
-        tables = picked.source[different]
-        plays, steps = tables.transitions, steps_of(tables)
-        homer = np.flatnonzero(plays.kind == HOMER)
-        homers = tables.probability.take(homer, axis=-1) @ np.eye(LIVE)[plays.state[homer]]
-        shared = *steps, homers.reshape(-1, LIVE), out_scales(steps.onward, self.odds)
+        plays, tables = picked.transitions, Factored.of(picked.source[different])
+        steps, homer = factored_steps(plays, tables), np.flatnonzero(plays.kind == HOMER)
+        homers = tables.of_plays(homer) @ np.eye(LIVE)[plays.state[homer]]
+        shared = *steps, homers, out_scales(steps.onward, self.odds)
         numbers = row.reshape(*met.shape, 1) * self.slots + np.arange(self.slots)
         return [(*shared, table) for table in numbers]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baseout.exact.half_inning.steps import ONWARD
-from baseout.model.arrays import Floats
+from baseout.model.arrays import Floats, Ints
 from baseout.model.compiling import (
     WIDTH,
     add_products,
@@ -26,19 +26,27 @@ step = inlined(fastmath=True)
 
 
 @compiled()
-def fill_steps(chances: Floats, cells: NDArray[np.uint32], closure: Floats, onward: Floats) -> bool:
-    """Fill in the steps from `chances` [table, play], and each play's place in `cells`.
+def fill_steps(
+    chances: Floats,
+    source: Ints,
+    factors: Floats,
+    cell: NDArray[np.uint32],
+    places: NDArray[np.uint32],
+    closure: Floats,
+    onward: Floats,
+) -> bool:
+    """Fill in the steps from the parts of `Factored` tables, and each play's place.
 
     That is in a flat array [state, `ONWARD` and then the next state by a running play]. Returns
     False if some table's running plays may never end.
     """
     sums = aligned_empty((LIVE, ONWARD + LIVE))
     flat = sums.reshape(-1)
-    for table in range(len(chances)):
-        own, system = chances[table], closure[table]
+    for table in range(len(source)):
+        own, system = chances[source[table]], closure[table]
         flat[:] = 0.0
         for play in range(len(own)):
-            flat[cells[play]] += own[play]
+            flat[places[play]] += own[play] * factors[table, cell[play]] if len(cell) else own[play]
         for state in range(LIVE):
             for column in range(0, ONWARD, WIDTH):
                 store(onward[table, :, column:], (state,), load(sums[:, column:], (state,)))

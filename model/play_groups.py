@@ -1,11 +1,14 @@
 """Scaling groups of a table's plays against one another, within each state."""
 
+import math
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.states import LIVE
@@ -66,25 +69,29 @@ class PlayGroups:
 
 
 class WeightedRows(Table):
-    """`groups.weighted(source[rows], weights)`, of which only the rows that are asked for are made.
+    """`groups.weighted(source[rows], weights)`, whose chances are made only if they are asked for.
 
-    A game has a row for every phase and stage, but most questions never meet nearly half of them.
-    The weights must be positive.
+    A game has a row for every phase and stage. Most questions never meet nearly half of them, and
+    the compiled solvers take the rest as their `Factored` parts. The weights must be positive.
     """
 
     groups: PlayGroups
     source: Table
     rows: Ints
     weights: Floats
+    group_chances: Floats  # of the source
 
     def __init__(self, groups: PlayGroups, source: Table, rows: Ints, weights: Floats) -> None:
-        vars(self).update(
-            transitions=source.transitions, groups=groups, source=source, rows=rows, weights=weights
-        )
+        chances = groups.chances(source.probability)
+        vars(self).update(transitions=groups.plays, groups=groups, source=source, rows=rows)
+        vars(self).update(weights=weights, group_chances=chances)
 
     @cached_property
     def probability(self) -> Floats:
-        return self._made(np.arange(len(self.rows))).probability
+        probability = self.factors().take(self.groups.cell, axis=-1)
+        for own, row in zip(probability, self.rows.tolist(), strict=True):
+            own *= self.source.probability[row]
+        return unchecked_table(self.transitions, probability).probability
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -94,23 +101,48 @@ class WeightedRows(Table):
     def known(self) -> Bools:
         return self.source.known
 
+    def factors(self) -> Floats:
+        """Those of `PlayGroups.factors`, for each of its tables."""
+        return self.groups.factors(self.group_chances[self.rows], self.weights)
+
     def __getitem__(self, index: Any) -> Table:
         if "probability" in vars(self) or not isinstance(index, np.integer | np.ndarray):
             return super().__getitem__(index)
         picked = np.arange(len(self.rows))[index]
-        if picked.size >= len(self.rows):
-            return super().__getitem__(index)
-        made = self._made(picked.ravel()).probability
-        return unchecked_table(self.transitions, made.reshape(picked.shape + made.shape[1:]))
+        some = copy(self)
+        vars(some).update(rows=self.rows[picked.ravel()], weights=self.weights[picked.ravel()])
+        if picked.ndim == 1:
+            return some
+        made = some.probability.reshape(picked.shape + some.probability.shape[1:])
+        return unchecked_table(self.transitions, made)
 
-    @cached_property
-    def _chances(self) -> Floats:
-        return self.groups.chances(self.source.probability)
 
-    def _made(self, picked: Ints) -> Table:
-        rows, source = self.rows[picked], self.source.probability
-        factors = self.groups.factors(self._chances[rows], self.weights[picked])
-        probability = factors.take(self.groups.cell, axis=-1)
-        for own, row in zip(probability, rows.tolist(), strict=True):
-            own *= source[row]
-        return unchecked_table(self.transitions, probability)
+class Factored(NamedTuple):
+    """A flat array of tables as `chances[source] * factors[:, cell]`. There may be no factors."""
+
+    chances: Floats
+    source: Ints
+    factors: Floats
+    cell: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, tables: Table) -> "Factored":
+        if not isinstance(tables, WeightedRows):
+            chances = _flat(tables.probability)
+            return cls(chances, np.arange(len(chances)), np.zeros((0, 0)), np.zeros(0, np.uint32))
+        source = np.arange(math.prod(tables.source.shape)).reshape(len(tables.group_chances), -1)
+        return cls(
+            _flat(tables.source.probability),
+            source[tables.rows].ravel(),
+            _flat(tables.factors()),
+            tables.groups.cell.astype(np.uint32),
+        )
+
+    def of_plays(self, plays: Ints) -> Floats:
+        """The chances [table, play] of a few plays."""
+        chances: Floats = self.chances.take(plays, axis=1)[self.source]
+        return chances * self.factors.take(self.cell[plays], axis=1) if self.cell.size else chances
+
+
+def _flat(array: Floats) -> Floats:
+    return np.ascontiguousarray(array).reshape(-1, array.shape[-1])
