@@ -7,21 +7,26 @@ is then followed runner by runner.
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 import numpy as np
 
-from baseout.exact.game.extras import UNDECIDED, innings_from
+from baseout.exact.game.extras import UNDECIDED, ExtraInning, innings_from
 from baseout.exact.game.joint import Joint
-from baseout.exact.game.solution import solve
+from baseout.exact.game.pregame_sides import Side
+from baseout.exact.game.side_paths import Standing
+from baseout.exact.groups import groups
 from baseout.exact.half_inning.credits import NEGLIGIBLE, Openings, RunnerChain, half_inning_lines
-from baseout.model.arrays import Bools, Floats, Ints
+from baseout.model.arrays import Floats, Ints
 from baseout.model.box import OTHER_LINES, SUBSTITUTES, BoxSpec, Stat
+from baseout.model.form import LEVEL_CHANCES, Form
 from baseout.model.game_spec import GameSpec
-from baseout.model.game_states import AWAY, HOME
+from baseout.model.game_states import AWAY, HOME, SIDES
 from baseout.model.schedule import NO_LIMIT
 
-# The side that bats, the inning, whether the half-inning begins close, and the ways it begins.
-_Half = tuple[int, int, bool, Openings]
+# The side that bats, its level of form, the inning, whether the half-inning begins close, and the
+# ways in which it begins.
+_Half = tuple[int, int, int, bool, Openings]
 
 
 def expected_lines(box: BoxSpec) -> list[Floats]:
@@ -30,12 +35,10 @@ def expected_lines(box: BoxSpec) -> list[Floats]:
     # From this inning on, the rules, the tables and the starting batters no longer change.
     steady = max(spec.steady_inning, *(staying.shape[1] for staying in box.staying))
     halves = defaultdict(list)
-    for levels, weight in np.ndenumerate(form.chances if form else np.ones((1, 1))):
-        for side, inning, close, openings in _halves(form.spec(spec, *levels) if form else spec):
-            if stop and inning > stop:
-                break
-            key = side, levels[side], min(inning, steady), spec.phase(side, inning, close)
-            halves[key].append(openings._replace(chance=weight * openings.chance))
+    for side, level, inning, close, openings in _halves(spec, form):
+        if stop and inning > stop:
+            break
+        halves[side, level, min(inning, steady), spec.phase(side, inning, close)].append(openings)
 
     @cache
     def chain(side: int, level: int, phase: int) -> RunnerChain:
@@ -55,71 +58,56 @@ def expected_lines(box: BoxSpec) -> list[Floats]:
     return sides
 
 
-def _halves(spec: GameSpec) -> Iterator[_Half]:
+def _halves(spec: GameSpec, form: Form | None) -> Iterator[_Half]:
     """Every half-inning that may be played."""
-    induction = solve(spec).induction
-    first_pitch = spec.at(None)[1]
-    only = np.zeros(1, np.intp)
-    yield from _begun(spec, AWAY, 1, np.ones(1), only, first_pitch.starter_in[:, AWAY], only, only)
-    joint, last = (
-        Joint(induction, first_pitch),
-        max(spec.schedule.innings, spec.last_starter_inning),
-    )
-    for inning in range(1, last + 1):
-        if inning > 1:
-            yield from _from_nodes(joint, AWAY, inning)
-            joint.play_top(inning)
-        deciding = inning >= spec.schedule.first_deciding_inning
-        if deciding:
-            joint.away = joint.away * spec.schedule[inning, AWAY].goes_on(-joint.home_lead())
-        yield from _from_nodes(joint, HOME, inning)
-        joint.play_bottom(inning)
-        if deciding and inning < last:
-            joint.keep_undecided(inning)
-    tied = joint.ties()[1].sum(axis=0)  # [away slot, home slot]
+    first_pitch, chances = spec.at(None)[1], LEVEL_CHANCES if form else np.ones(1)
+    level = np.arange(len(chances))
+    faced = np.full(len(level), first_pitch.starter_in[0, AWAY] - 1)
+    first = Standing(level, 0 * level, 0 * level, faced, chances)
+    yield from _begun(spec, AWAY, 1, first, 0 * level)
+    last = max(spec.schedule.innings, spec.last_starter_inning)
+    joint = Joint(spec, form, first_pitch, np.ones(1), last)
+    for inning, side in list(product(range(1, last + 1), SIDES))[1:]:
+        if inning - (side == AWAY) >= spec.schedule.first_deciding_inning:
+            joint.keep_undecided()
+        yield from _from_nodes(joint, side, inning)
+        joint.play()
+
+    def kernel(side: int, inning: int, close: bool) -> Floats:
+        return bullpens[side].whole_half(inning, close).ends
+
+    bullpens = [Side(spec, side, form, 0.0) for side in SIDES]
+    tied = joint.ties()[1].sum(axis=0)  # [away leadoff, home leadoff]
     for inning in innings_from(last + 1, spec.schedule):
         if tied.sum() < UNDECIDED:
             break
-        extra = induction.extra_inning(inning)
+        extra = ExtraInning.of(spec, inning, kernel)
         tops = tied.sum(axis=1)[None]
         for side, mass in ((AWAY, tops), (HOME, extra.away.sum(axis=2).T @ tied)):
-            behind, slot = np.indices(mass.shape).reshape(2, -1)
-            yield from _begun(spec, side, inning, mass.ravel(), -behind, 0 * slot, slot, 0 * slot)
+            behind, leadoff = np.indices(mass.shape).reshape(2, -1)
+            level, slot = np.divmod(leadoff, spec.sides[side].slots)
+            nodes = Standing(level, 0 * slot, slot, np.full(len(slot), -1), mass.ravel())
+            yield from _begun(spec, side, inning, nodes, -behind)
         away, home = extra.ties
         tied = (away.swapaxes(1, 2) @ tied @ home).sum(axis=0)
 
 
 def _from_nodes(joint: Joint, side: int, inning: int) -> Iterator[_Half]:
-    factors, own, other = (joint.away, joint.home), joint.sides[side], joint.sides[1 - side]
-    mass = other.by_runs(factors[1 - side]) @ factors[side].T
-    spec = joint.induction.spec
+    spec, (mass, lead) = joint.spec, joint.by_other_runs()
     if spec.schedule[inning, side].wins_at == NO_LIMIT and len(spec.closeness(side, inning)) == 1:
         mass = mass.sum(axis=0, keepdims=True)  # the lead does not matter
     runs, node = np.nonzero(mass > NEGLIGIBLE / len(mass))
-    starter_in = node >= own.bullpen_nodes
-    faced = (node - own.bullpen_nodes) % max(own.faced, 1)
-    lead, batters = (
-        own.score[node] - runs - other.origin,
-        np.where(starter_in, faced, own.slot[node]),
-    )
-    return _begun(spec, side, inning, mass[runs, node], lead, starter_in, batters, own.runs[node])
+    nodes = Standing._make(column[node] for column in joint.standing(side))
+    return _begun(spec, side, inning, nodes._replace(chance=mass[runs, node]), lead[runs, node])
 
 
-def _begun(
-    spec: GameSpec,
-    side: int,
-    inning: int,
-    chance: Floats,
-    lead: Ints,
-    starter_in: Ints | Bools,
-    batters: Ints,
-    allowed: Ints,
-) -> Iterator[_Half]:
-    """A half-inning's openings, split by whether the batting side's `lead` is close."""
+def _begun(spec: GameSpec, side: int, inning: int, nodes: Standing, lead: Ints) -> Iterator[_Half]:
+    """A half-inning's openings, by level and by whether the batting side's `lead` is close."""
     wins_at, kinds = spec.schedule[inning, side].wins_at, spec.closeness(side, inning)
     needed = wins_at - lead if wins_at < NO_LIMIT else np.full(len(lead), NO_LIMIT)
-    openings = Openings(chance, starter_in.astype(np.intp), batters, allowed, needed)
-    for close in kinds:
-        kept = (chance > 0) & ((spec.is_close(lead) == close) | (len(kinds) == 1))
-        if kept.any():
-            yield side, inning, close, Openings(*(column[kept] for column in openings))
+    starter_in = nodes.faced >= 0
+    batters = np.where(starter_in, nodes.faced, nodes.slot)
+    openings = Openings(nodes.chance, starter_in.astype(np.intp), batters, nodes.runs, needed)
+    live, close = np.flatnonzero(nodes.chance > 0), spec.is_close(lead) & (len(kinds) > 1)
+    for (level, kind), at in groups(nodes.level[live], close[live]):
+        yield side, level, inning, bool(kind), Openings._make(own[live[at]] for own in openings)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baseout.exact.game.mid_count import plate_appearance_ends
-from baseout.exact.game.side_chain import SideChain
+from baseout.exact.game.side_chain import rest_of_half
 from baseout.exact.game.solution import solve
 from baseout.exact.groups import distinct
 from baseout.model.arrays import Floats, Ints
@@ -35,7 +35,7 @@ def rest_of_inning(
     if live.size:
         first, place = distinct(batted[live], ends.runs[live], ends.after.state[live])
         after = ends.after[live[first]]
-        visits = SideChain(solve(spec).induction, int(after.half[0]), after).visits(after)
+        visits = rest_of_half(solve(spec).induction, after)
         runs = visits.runs()[place, 0]
         further = np.pad(further, ((0, 0), (0, runs.shape[1] - 1)))
         further[live] = runs

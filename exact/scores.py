@@ -6,14 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from baseout.exact.game.endings import Finals
 from baseout.exact.game.joint_scores import joint_scores
 from baseout.exact.game.pregame import pregame_scores, solves_apart
 from baseout.model.about import About
 from baseout.model.arrays import Floats
-from baseout.model.form import Form
 from baseout.model.game_spec import GameSpec
-from baseout.model.game_states import GameStates
 from baseout.model.part_games import PartGame
 from baseout.model.situation import Situation
 
@@ -128,16 +125,6 @@ def final_scores(
         stop = None
     if part.from_first_pitch and solves_apart(spec):
         finals = pregame_scores(spec, part.form, stop)
-    elif part.form:
-        finals = _mixed(spec, part.start, part.form, stop)
     else:
-        finals = joint_scores(spec, part.start, stop)
+        finals = joint_scores(spec, part.start, stop, part.form)
     return FinalScores(finals.trimmed(), part.about)
-
-
-def _mixed(spec: GameSpec, start: GameStates, form: Form, through: int | None) -> Finals:
-    """Each pair of levels in turn, for rules under which the sides cannot be solved apart."""
-    finals = Finals()
-    for levels, chance in np.ndenumerate(form.chances):
-        finals.add(chance * joint_scores(form.spec(spec, *levels), start, through).chances)
-    return finals

@@ -11,13 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baseout.exact.game.backward_kernels import Reached, value_rows
 from baseout.exact.game.induction import Induction
+from baseout.exact.game.pair_kernels import Reached, value_rows
 from baseout.exact.game.side_steps import SideSteps, Step
+from baseout.exact.game.size import require_room
 from baseout.exact.groups import distinct, groups
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
 from baseout.model.schedule import NO_LIMIT
+
+_FEWER_SCORES = "ask about a narrower range of scores at a time"
 
 
 class Question(NamedTuple):
@@ -78,6 +81,10 @@ def answers(induction: Induction, questions: Sequence[Question]) -> Iterator[Ans
     """From the latest half-inning back, for questions that share each side's `anchor`."""
     spec, sides = induction.spec, [_side(induction, side, questions) for side in SIDES]
     halves = _halves(sides, questions)
+    pairs = [len(half.batting[0]) * len(half.fielding[0]) for half in halves]
+    require_room(
+        spec, (1 + 2 * induction.results) * max(pairs), _FEWER_SCORES * (len(questions) > 1)
+    )
     values = _last_values(induction, sides, halves[-1])
     for half in reversed(halves):
         own, other = sides[half.side], sides[1 - half.side]
@@ -103,10 +110,7 @@ def answers(induction: Induction, questions: Sequence[Question]) -> Iterator[Ans
 
 def _side(induction: Induction, side: int, questions: Sequence[Question]) -> SideSteps:
     own = GameStates.join([bat if bat.half[0] == side else field for bat, field in questions])
-    # A starter who leaves as the half-inning under way ends needs no nodes.
-    turn = own.inning + (own.half == side)
-    stays = turn[own.starter_in[:, side] > 0] <= induction.spec.sides[side].staff.starter_innings
-    return SideSteps(induction, side, own, bool(stays.any()))
+    return SideSteps(induction, side, own)
 
 
 def _halves(sides: list[SideSteps], questions: Sequence[Question]) -> list[_Half]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from baseout.exact.half_inning.lineup import ENDLESS, MOST_BATTERS
-from baseout.exact.half_inning.starter import Nodes, Rows, swept
+from baseout.exact.half_inning.starter import Nodes, swept
 from baseout.exact.half_inning.starts import Starts, starts_of
 from baseout.exact.half_inning.steps import NEGLIGIBLE, Steps, steps_of
 from baseout.model.arrays import Floats, Ints
@@ -147,10 +147,8 @@ class Batting:
 
     def ends(self, turn: Turn, nodes: Nodes, starts: Starts, negligible: Floats) -> Floats:
         """The chances [start, node], each start being followed until `negligible` of it is live."""
-        rows = Rows(np.ones((len(starts), 1)), negligible, np.arange(len(starts)), len(starts))
         table, pull = self.table[turn.phase], self._pull(turn.inning)
-        stays = self.hook is not None and turn.inning < self.hook.innings
-        return swept(self.steps, table, pull, nodes, starts, rows, may_stay=stays)[0]
+        return swept(self.steps, table, pull, nodes, starts, negligible)[0]
 
     def _ends(self, turn: Turn, slot: Ints, **starter: Ints | int) -> Floats:
         rules, table, pull = turn.rules, self.table[turn.phase], self._pull(turn.inning)

@@ -33,7 +33,13 @@ def step_back(kernel: Floats, values: Floats, first: int, count: int) -> Floats:
     return sums.reshape(count, rows, *values.shape[2:])
 
 
-def step_forward(kernel: Floats, mass: Floats) -> Floats:
-    """Where `mass` [runs, slot, column] goes under kernel[slot, runs, next slot]."""
-    padded = np.concatenate([np.zeros_like(mass[:1]), mass])  # there is none below no runs
-    return step_back(kernel[:, ::-1].transpose(2, 1, 0), padded, 2 - kernel.shape[1], len(mass))
+def step_forward(kernel: Floats, mass: Floats, runs: int = 0) -> Floats:
+    """Where `mass` [runs, slot, column] goes under kernel[slot, runs, next slot].
+
+    The result has so many `runs`, or by default as many as the mass.
+    """
+    none = np.zeros_like(mass[:1])  # below no runs, and past the end
+    padded = np.concatenate([none, mass, none])
+    return step_back(
+        kernel[:, ::-1].transpose(2, 1, 0), padded, 2 - kernel.shape[1], runs or len(mass)
+    )

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baseout.exact.game.backward_kernels import UNLIKELY, Lists, Reached, Rows, listed, spread
 from baseout.exact.game.batting import Turn, run_widths
 from baseout.exact.game.induction import Induction
+from baseout.exact.game.pair_kernels import UNLIKELY, Lists, Reached, Rows, listed, spread
 from baseout.exact.game.side_chain import anchor, batting_starts
 from baseout.exact.groups import distinct
 from baseout.exact.half_inning.starter import Nodes
 from baseout.exact.half_inning.starts import Starts, starts_of
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_states import GameStates
+from baseout.model.schedule import NO_LIMIT
 
 _MOST_DENSE_CELLS = 100_000  # of the ends that are swept together, so that they stay in the cache
 _COARSEST = 1e-6  # however unlikely a start is, its ends are kept down to this chance
@@ -31,14 +32,17 @@ class Step:
 
 
 class SideSteps:
-    """A side, from game states that share its `anchor`. With `starter`, he has nodes."""
+    """A side, from game states that share its `anchor`."""
 
-    def __init__(self, induction: Induction, side: int, like: GameStates, starter: bool) -> None:
+    def __init__(self, induction: Induction, side: int, game_states: GameStates) -> None:
         self.spec, self.side = induction.spec, side
         self.batting = induction.sides_apart.sides[side]
-        self.origin, self.first_slot = (int(x[0]) for x in anchor(self.spec, side, like))
+        self.origin, self.first_slot = (int(x[0]) for x in anchor(self.spec, side, game_states))
         self.slots = self.batting.slots
-        self.allowed, self.faced = self.batting.starter_nodes(1).shape if starter else (0, 0)
+        # A starter who leaves as the half-inning under way ends needs no nodes.
+        turns = game_states.inning + (game_states.half >= side)
+        turn = int(turns.min(where=game_states.starter_in[:, side] > 0, initial=NO_LIMIT))
+        self.allowed, self.faced = self.batting.starter_nodes(turn).shape
         self.per_run = self.slots + self.faced
 
     def node(self, game_states: GameStates) -> Ints:
@@ -57,21 +61,25 @@ class SideSteps:
         within = nodes % self.per_run
         return np.asarray((within + self.first_slot * (within >= self.slots)) % self.slots)
 
-    def rest_of_half(self, game_states: GameStates) -> Step:
+    def batters_faced(self, nodes: Ints) -> Ints:
+        """By the starter, or -1 against the bullpen."""
+        return np.asarray(np.maximum(nodes % self.per_run - self.slots, -1))
+
+    def rest_of_half(self, game_states: GameStates, chance: Floats | float = 1.0) -> Step:
         """From game states that share a half-inning and its phase."""
         inning, close = int(game_states.inning[0]), bool(self.spec.began_close(game_states)[0])
-        starts = batting_starts(self.spec, self.side, game_states, self.origin)
-        return self._step(inning, close, starts, np.ones(len(starts)))
+        starts = batting_starts(self.spec, game_states, self.origin)
+        return self._step(inning, close, starts, np.full(len(starts), chance))
 
     def whole_half(self, inning: int, close: bool, reached: Reached) -> Step:
         (nodes, _, weight), rules = reached, self.spec.schedule[inning, self.side]
-        runs, within = np.divmod(nodes, self.per_run)
+        runs, faced = nodes // self.per_run, self.batters_faced(nodes)
         starts = starts_of(
             len(nodes),
             state=rules.opening,
             slot=self.slot(nodes),
-            starter_in=within >= self.slots,
-            faced=within - self.slots,
+            starter_in=faced >= 0,
+            faced=faced,
             allowed=runs,
             runs=runs,
             runs_to_cap=rules.cap,
@@ -120,12 +128,13 @@ class SideSteps:
 
     def _lists(self, turn: Turn, starts: Starts, least: Floats) -> Lists:
         widths, parts, done = run_widths(), list[Lists](), 0
-        nodes, columns, numbers = self._layout(next(widths))
+        stays = self.batting.starter_nodes(turn.inning + 1).size > 0
+        nodes, columns, numbers = self._layout(next(widths), stays)
         while done < len(starts):
             some = slice(done, done + max(_MOST_DENSE_CELLS // len(columns), 1))
             ends = self.batting.ends(turn, nodes, starts[some], least[some])
             if ends[:, (nodes.runs - 1) * self.slots : nodes.runs * self.slots].any():
-                nodes, columns, numbers = self._layout(next(widths))
+                nodes, columns, numbers = self._layout(next(widths), stays)
                 continue
             parts.append(listed(ends, columns, numbers, least[some]))
             done = some.stop
@@ -133,10 +142,14 @@ class SideSteps:
         counts = np.concatenate([[0], *map(np.diff, first)])
         return counts.cumsum(), np.concatenate(node), np.concatenate(chance)
 
-    def _layout(self, runs: int) -> tuple[Nodes, Ints, Ints]:
-        """The nodes of a sweep with this run axis, and their columns and numbers, in order."""
+    def _layout(self, runs: int, stays: bool) -> tuple[Nodes, Ints, Ints]:
+        """The nodes of a sweep with this run axis, and their columns and numbers, in order.
+
+        It has the starter's only if he `stays` for another inning.
+        """
+        nodes = Nodes(runs, self.slots, self.allowed * stays, self.faced * stays)
         bullpen = np.arange(runs)[:, None] * self.per_run + np.arange(self.slots)
-        his = np.arange(self.allowed)[:, None] * self.per_run + np.arange(self.slots, self.per_run)
+        his = np.arange(nodes.allowed)[:, None] * self.per_run + self.slots + np.arange(nodes.faced)
         numbers = np.concatenate([bullpen.ravel(), his.ravel()])
         columns = np.argsort(numbers, kind="stable")
-        return Nodes(runs, self.slots, self.allowed, self.faced), columns, numbers[columns]
+        return nodes, columns, numbers[columns]

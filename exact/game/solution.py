@@ -5,7 +5,6 @@ home side's chance, with a tie as half, over the mean of that for a game's plays
 the same for the next pitch and a game's pitches.
 """
 
-from dataclasses import replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -16,7 +15,7 @@ from baseout.exact.game.count_table import CountTable
 from baseout.exact.game.induction import Induction
 from baseout.exact.game.mid_count import mid_count, plate_appearance_ends
 from baseout.exact.game.routes import by_cheapest_route, with_spent_starters_out
-from baseout.exact.game.side_chain import SideChain
+from baseout.exact.game.side_chain import rest_of_half
 from baseout.exact.game.wp_changes import RESULT_WORTH, WPChanges, wp_changes
 from baseout.exact.groups import distinct, groups
 from baseout.model.arrays import Floats, Ints
@@ -152,10 +151,7 @@ class Solution:
             pitching = (batch.starter_in[:, half] * part for part in starter)
             slot = batch.slot[:, half] % spec.sides[half].slots
             first, place = distinct(batch.state, slot, left[at], *pitching)
-            # Only the runs from here on are asked for, so the scores so far need not line up.
-            starts = batch[first]
-            side = SideChain(self.induction, half, replace(starts, score=starts.allowed))
-            parts.append((at, side.visits(starts).runs()[place, 0]))
+            parts.append((at, rest_of_half(self.induction, batch[first]).runs()[place, 0]))
         chances = np.zeros((len(game_states), max((part.shape[1] for _, part in parts), default=1)))
         chances[:, 0] = 1.0
         for at, part in parts:

@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baseout.exact.groups import distinct
 from baseout.exact.half_inning.lineup import MOST_BATTERS, HalfInning
 from baseout.exact.half_inning.starts import Starts
 from baseout.exact.half_inning.steps import NEGLIGIBLE, Steps, steps_of
 from baseout.exact.half_inning.visits import ExpectedVisits
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import Offense
-from baseout.model.schedule import NO_LIMIT
 from baseout.model.states import ACCOUNTED, LIVE, MOVE_SHAPE
 
 _MOST_ACCOUNTED = int(ACCOUNTED.max())
@@ -41,33 +39,11 @@ class StarterInning:
         his_batters = min(self.hook.pull.shape[2], self.hook.pull.shape[3] + _MOST_ACCOUNTED)
         self.steps = his_batters + bullpen.opening(0).shape[1] + 2 * _MOST_ACCOUNTED
 
-    def ends(
-        self, inning: int, nodes: Nodes, starts: Starts, weight: Floats | float = 1.0
-    ) -> Floats:
-        """The chances [row, node]. A start of small `weight` is followed less far."""
-        ones, rows = np.ones((len(starts), 1)), np.arange(len(starts))
-        return self._sweep(inning, nodes, starts, ones, NEGLIGIBLE / weight, rows, len(rows))[0]
-
-    def carry(self, inning: int, nodes: Nodes, starts: Starts, mass: Floats) -> Floats:
-        """Where `mass` [row, column] ends, for whole half-innings: [node, column]."""
-        faced, allowed = starts["faced"], starts["allowed"]
-        row, column = np.nonzero(mass)
-        # With no cap, a start that is k batters and k runs after another is that one after k home
-        # runs, so the two can share a sweep.
-        path = faced - allowed if starts["runs_to_cap"][0] == NO_LIMIT else np.arange(len(starts))
-        first, place = distinct(column, path[row])
-        if len(first) > len(starts):
-            return self.ends(inning, nodes, starts, mass.max(axis=1)).T @ mass
-        later = allowed[row] - allowed[row[first]][place]
-        weight = np.zeros((len(first), later.max() + 1))
-        weight[place, later] = mass[row, column]
-        shared, columns = starts[row[first]], mass.shape[1]
-        return self._sweep(inning, nodes, shared, weight, NEGLIGIBLE, column[first], columns)[0].T
-
-    def visits(self, inning: int, nodes: Nodes, starts: Starts) -> ExpectedVisits:
+    def visits(self, inning: int, starts: Starts) -> ExpectedVisits:
         state, slot, faced = starts["state"], starts["slot"], starts["faced"]
-        ones, slots = np.ones((len(starts), 1)), self.offense.slots
-        _, plays = self._sweep(inning, nodes, starts, ones, NEGLIGIBLE, 0 * state, 1, record=True)
+        pull, slots = np.array(self.hook.pull[:, inning - 1], float), self.offense.slots
+        nowhere = Nodes(1, slots, 0, 0)
+        _, plays = swept(self.tables, self.table, pull, nowhere, starts, recorded=self.steps)
         batters = np.tile(np.arange(self.steps), 2)
         stage = self.offense.stage(np.repeat([0, 1], self.steps), faced[:, None] + batters)
         table = stage * slots + (slot[:, None] + batters) % slots
@@ -78,31 +54,6 @@ class StarterInning:
         visits = ExpectedVisits(moves, plays, table, batters, state[:, None])
         return visits.capped(starts["runs_to_cap"])
 
-    def _sweep(
-        self,
-        inning: int,
-        nodes: Nodes,
-        starts: Starts,
-        weight: Floats,
-        negligible: Floats | float,
-        target: Ints,
-        targets: int,
-        record: bool = False,
-    ) -> tuple[Floats, Floats]:
-        pull = np.array(self.hook.pull[:, inning - 1], float)
-        rows = Rows(weight, np.full(len(starts), negligible), target, targets)
-        stays = inning < self.hook.innings
-        return swept(self.tables, self.table, pull, nodes, starts, rows, self.steps, stays, record)
-
-
-class Rows(NamedTuple):
-    """The arguments of `sweep` that say how its rows are weighted, and where they add up."""
-
-    weight: Floats
-    negligible: Floats
-    target: Ints
-    targets: int
-
 
 def swept(
     steps: Steps,
@@ -110,19 +61,14 @@ def swept(
     pull: Floats,
     nodes: Nodes,
     starts: Starts,
-    rows: Rows | None = None,
-    batters: int = 2 * MOST_BATTERS,
-    may_stay: bool = False,
-    record: bool = False,
+    negligible: Floats | float = NEGLIGIBLE,
+    recorded: int = 0,
 ) -> tuple[Floats, Floats]:
-    """The ends [target, node] and any recorded plays of `sweep`. By default, a row a start."""
+    """The ends [start, node] of `sweep`, and its plays for the batters that are `recorded`."""
     from baseout.exact.half_inning.starter_kernel import sweep
 
-    count = len(starts)
-    rows = rows or Rows(np.ones((count, 1)), np.full(count, NEGLIGIBLE), np.arange(count), count)
-    ends = np.zeros((rows.targets, nodes.runs * nodes.slots + nodes.allowed * nodes.faced))
-    plays = np.zeros((count, 2, batters * record, LIVE))
-    target = np.ascontiguousarray(rows.target, np.int64)
-    shape = nodes.runs, nodes.slots, nodes.faced * may_stay
-    sweep(*steps, table, pull, starts, *rows[:2], target, batters, shape, ends, plays)
+    ends = np.zeros((len(starts), nodes.runs * nodes.slots + nodes.allowed * nodes.faced))
+    plays = np.zeros((len(starts), 2, recorded, LIVE))
+    least, shape = np.full(len(starts), negligible), (nodes.runs, nodes.slots, nodes.faced)
+    sweep(*steps, table, pull, starts, least, recorded or 2 * MOST_BATTERS, shape, ends, plays)
     return ends, plays

@@ -25,9 +25,7 @@ def sweep(
     table: Ints,
     pull: Floats,
     starts: Starts,
-    weight: Floats,
     negligible: Floats,
-    target: Ints,
     steps: int,
     shape: tuple[int, int, int],
     nodes: Floats,
@@ -38,10 +36,7 @@ def sweep(
     `closure` and `onward` are `Steps`, among which `table` numbers the one of each [stage, slot].
     `pull` is [moment, faced, allowed] for this inning.
 
-    `weight[row, k]` is the chance of starting with the starter having faced k more batters and
-    allowed k more runs than the row says. With no cap, such starts can share one sweep.
-
-    Adds where the half-inning ends to `nodes[target[row]]`, whose `shape` is the bullpen's runs and
+    Adds where the half-inning ends to `nodes[row]`, whose `shape` is the bullpen's runs and
     slots and the starter's batters faced (0 if he cannot stay). Fills `plays` [row, pitcher,
     batters, state] unless it is empty.
     """
@@ -49,19 +44,16 @@ def sweep(
     mass, visits = np.empty((2, ONWARD)), np.empty(LIVE)
     for row in range(len(starts)):
         start: Start = starts[row]
-        ends = (nodes[target[row]], shape, pull, start)
+        ends = (nodes[row], shape, pull, start)
         mass[:] = 0.0
-        mass[start.starter_in, start.state] = weight[row, 0]
+        mass[start.starter_in, start.state] = 1.0
         pitchers, slot = 1 + start.starter_in, start.slot % slots
         for batters in range(steps):
             for pitcher in range(pitchers):
                 _take_ended(mass[pitcher], ends, pitcher, batters, slot)
             if pitchers > 1 and (batters or start.hook_due):
                 pitchers -= _hook(mass, pull, start, batters) == 0.0
-            if 0 < batters < weight.shape[1]:
-                mass[_STARTER, start.state] += weight[row, batters]
-                pitchers = 2
-            if batters + 1 >= weight.shape[1] and _live(mass) <= negligible[row]:
+            if _live(mass) <= negligible[row]:
                 break
             for pitcher in range(pitchers):
                 stage = min(1 + (start.faced + batters) // slots, stages - 1) if pitcher else 0

@@ -1,4 +1,4 @@
-"""Compiled steps of the induction over both sides' nodes, with half-innings as sparse matrices.
+"""Compiled steps over pairs of both sides' nodes, with half-innings as sparse matrices.
 
 A `Lists` has, for each start of a half-inning, the nodes at which it may end, in order of their
 runs. A `Rows` picks among those lists: against the bullpen, starts that differ only in their runs
@@ -13,7 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baseout.model.arrays import Floats, Ints
-from baseout.model.compiling import WIDTH, add_times, aligned_empty, compiled, load, store, zeros
+from baseout.model.compiling import (
+    WIDTH,
+    add_times,
+    aligned_empty,
+    compiled,
+    lane_sum,
+    load,
+    store,
+    zeros,
+)
 
 # Where each list begins, and the node and the chance of each entry.
 Lists = tuple[Ints, NDArray[np.uint32], Floats]
@@ -132,3 +141,46 @@ def value_rows(
             for column in range(len(theirs)):
                 if leads[0] <= scores[row] - theirs[column] <= leads[1]:
                     before[np.uint64(left + column), row] = sums[column]
+
+
+@compiled()
+def move_rows(
+    lists: Lists, rows: Rows, nodes: Ints, mass: Floats, moved: Floats, offset: int
+) -> None:
+    """Write where `mass` [row, column] ends among `nodes`, as `moved` [column, offset + place]."""
+    first, node, chance = lists
+    block = aligned_empty((nodes[-1] + 1, _BLOCK // WIDTH, WIDTH))
+    flat, own = block.reshape(-1, _BLOCK), np.empty(_BLOCK)
+    for left in range(0, mass.shape[1], _BLOCK):
+        columns = min(mass.shape[1] - left, _BLOCK)
+        for column in range(_BLOCK):
+            own[column] = 0.0
+        for end in nodes:
+            for column in range(_BLOCK):
+                flat[end, column] = 0.0
+
+        for row in range(len(mass)):
+            given = mass[row, left:]
+            for column in range(columns):
+                own[column] = given[column]
+            a, b = load(own, ()), load(own[WIDTH:], ())
+            c, d = load(own[2 * WIDTH :], ()), load(own[3 * WIDTH :], ())
+            # A row is followed no further than it was to find `nodes`.
+            weight = min(lane_sum(a) + lane_sum(b) + lane_sum(c) + lane_sum(d), rows[2][row])
+            entry, stop = np.uint64(first[rows[0][row]]), np.uint64(first[rows[0][row] + 1])
+            rest, last, shift, least = 1.0, weight == 0.0, rows[1][row], UNLIKELY / weight
+            while not last:
+                share, end = chance[entry], node[entry] + shift
+                entry += np.uint64(1)
+                if last := entry == stop or rest - share < least:
+                    share = max(rest, share)
+                rest -= share
+                store(block, (end, 0), add_times(load(block, (end, 0)), share, a))
+                store(block, (end, 1), add_times(load(block, (end, 1)), share, b))
+                store(block, (end, 2), add_times(load(block, (end, 2)), share, c))
+                store(block, (end, 3), add_times(load(block, (end, 3)), share, d))
+
+        for place in range(len(nodes)):
+            sums, at = flat[nodes[place]], np.uint64(offset + place)
+            for column in range(columns):
+                moved[np.uint64(left + column), at] = sums[column]
