@@ -47,7 +47,7 @@ from baseout.model.players import BATS, THROWS, Batter, ByPAResult, Line, Pitche
 from baseout.model.positions import position_bits, positions_named
 from baseout.model.teams import ROTATION_SIZE, Team
 
-_POOLS = {Kind.ROTATION: "starters", Kind.BULLPEN: "bullpen"}
+_POOL_NAMES: dict[int, str] = {Kind.ROTATION: "starters", Kind.BULLPEN: "bullpen"}
 _HITTERS = (Kind.BATTER, Kind.PITCHER_BATTING)
 
 
@@ -158,7 +158,8 @@ class SeasonPlayers(ABC):
         return tuple((times / (chances + (np.arange(len(Habit)) >= Habit.BUNTING))).tolist())
 
     def _batter(self, lines: Lines, row: int, id_: str) -> Batter:
-        prior, pitches = self._prior(lines, row, id_), bool(lines.kind[row] == Kind.PITCHER_BATTING)
+        prior, kind = self._prior(lines, row, id_), int(lines.kind[row])
+        pitches = kind == Kind.PITCHER_BATTING
         return Batter(
             player_name(id_),
             Line.of(lines.counts[row].tolist(), lines.sacrifices[row]),
@@ -171,13 +172,13 @@ class SeasonPlayers(ABC):
             pitcher=pitches,
             steals=float(lines.steals[row]),
             caught=float(lines.caught[row]),
-            record=self.record(lines.kind[row], lines.tallies[row]),
+            record=self.record(kind, lines.tallies[row]),
             positions=("P",) if pitches else positions_named(int(lines.positions[row])),
             bench_allowance=self._bench_allowance,
         )
 
     def _pitcher(self, lines: Lines, row: int, id_: str) -> Pitcher:
-        line, pool = Line.of(lines.counts[row].tolist()), _POOLS.get(lines.kind[row])
+        line, pool = Line.of(lines.counts[row].tolist()), _POOL_NAMES.get(int(lines.kind[row]))
         prior = self._prior(lines, row, id_)
         return Pitcher(
             f"{id_} {pool}" if pool else player_name(id_),
@@ -371,7 +372,7 @@ class ProjectedPlayers(SeasonPlayers):
 
     def _bats_as_pitcher(self, ids: Sequence[str], pitching: str) -> Sequence[bool]:
         kinds = batting_kinds(self.season, persons(ids), np.array(ids) == pitching)
-        return list(kinds == Kind.PITCHER_BATTING)
+        return [kind == Kind.PITCHER_BATTING for kind in kinds.tolist()]
 
 
 def season_players(
