@@ -3,7 +3,7 @@
 import numpy as np
 
 from baseout.data.store.caching import store_cache
-from baseout.data.store.players import Kind, season_lines
+from baseout.data.store.players import Kind, line_columns, season_lines
 from baseout.data.store.seasons import (
     bundled_seasons,
     seasons_before,
@@ -27,10 +27,15 @@ def are_position_players(batted: Floats, faced: Floats, started: Floats) -> Bool
 @store_cache(128)
 def position_players(season: int) -> frozenset[int]:
     """The persons who pitched in a season as position players."""
-    batters, pitchers = map(season_lines(season).of_kind, (Kind.BATTER, Kind.PITCHER))
-    batted = np.bincount(batters.person, batters.pa, pitchers.person.max() + 1)[pitchers.person]
-    chosen = are_position_players(batted.astype(float), pitchers.pa, pitchers.started)
-    return frozenset(pitchers.person[chosen].tolist())
+    return frozenset(season_lines(season).person[_mopping_lines(season)].tolist())
+
+
+def _mopping_lines(season: int) -> Bools:
+    """Whether each of a season's lines is that of a position player on the mound."""
+    kind, person, counts, started = line_columns(season, "kind", "person", "counts", "started")
+    pa = counts.sum(axis=1, dtype=float)
+    batted = np.bincount(person, pa * (kind == Kind.BATTER))[person].astype(float)
+    return np.asarray((kind == Kind.PITCHER) & are_position_players(batted, pa, started))
 
 
 @store_cache(128)
@@ -51,6 +56,6 @@ def position_player_factors(season: int) -> Floats:
 @store_cache()
 def _seen_and_expected(season: int) -> Floats:
     """Their counts in a season, and those of an average pitcher with as many batters."""
-    pitchers = season_lines(season).of_kind(Kind.PITCHER)
-    own = pitchers.counts[np.isin(pitchers.person, list(position_players(season)))].sum(axis=0)
-    return np.array([own, own.sum() * as_shares(pitchers.counts.sum(axis=0))])
+    kind, counts = line_columns(season, "kind", "counts")
+    own, everyone = np.array([_mopping_lines(season), kind == Kind.PITCHER], float) @ counts
+    return np.array([own, own.sum() * as_shares(everyone)])

@@ -8,7 +8,9 @@ import numpy as np
 
 from baseout.model.arrays import Bools, Floats, Ints
 
-_MOST_SORTED = 2000  # for more rows, hashing is quicker than sorting
+_MOST_SORTED = 20_000  # for more rows, hashing is worth the loading of pandas
+# Up to these sizes, an array with a cell for every possible row is quicker than either.
+_MOST_CELLS_A_ROW, _MOST_CELLS = 64, 2**24
 
 
 def distinct(*columns: Ints | Bools) -> tuple[Ints, Ints]:
@@ -22,11 +24,19 @@ def distinct(*columns: Ints | Bools) -> tuple[Ints, Ints]:
             key *= span
             key += column.astype(np.int64, copy=False) - least
             size *= span
-    if len(key) <= _MOST_SORTED:
+    dense = size <= min(_MOST_CELLS_A_ROW * len(key), _MOST_CELLS)
+    if len(key) <= _MOST_SORTED and not dense:
         return np.unique(key, return_index=True, return_inverse=True)[1:]
-    import pandas as pd  # late, so that a question about one situation does not wait for it
+    if dense:
+        seen, numbers = np.zeros(size, bool), np.empty(size, np.int32)
+        seen[key] = True
+        keys = np.flatnonzero(seen)
+        numbers[keys] = np.arange(len(keys))
+        place = numbers[key].astype(np.intp)
+    else:
+        import pandas as pd  # late, so that a question about one situation does not wait for it
 
-    place, keys = pd.factorize(key, sort=True)
+        place, keys = pd.factorize(key, sort=True)
     first = np.full(len(keys), len(key))
     np.minimum.at(first, place, np.arange(len(key)))
     return first, place

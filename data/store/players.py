@@ -227,6 +227,15 @@ def season_lines(season: int) -> Lines:
     return Lines(**stored)
 
 
+def line_columns(season: int, *names: str) -> list[NDArray[Any]]:
+    """A few whole-number fields of `season_lines`, at a fraction of its cost.
+
+    The numbers of people are then comparable only within the season.
+    """
+    part, rows = _rows("line_season", season)
+    return [part[name][..., rows].T.astype(np.intp) for name in names]
+
+
 @store_cache()
 def season_rosters(season: int, final: bool = False) -> tuple[Roster, ...]:
     part, rows = _rows("roster_season", season)

@@ -40,13 +40,16 @@ _VISITS, _OUTS, _ENDS, _STAYS = range(4)  # the first axis of `work` [part, leve
 @compiled(fastmath=True)
 def out_scales(onward: Floats, odds: Floats) -> Floats:
     """`model.form.out_scale` for each [table, level, state]."""
-    scales = np.ones((len(onward), len(odds), LIVE))
+    scales = aligned_empty((len(onward), len(odds), LIVE))
     for table in range(len(onward)):
         for state in range(LIVE):
-            batted = onward[table, state, :STATES].sum()
+            batted = 0.0
+            for after in range(STATES):
+                batted += onward[table, state, after]
             safe = lane_sum(load(onward[table, state, state // WIDTH * WIDTH :], ()))
-            for level in range(len(odds) if batted > 0 else 0):
-                scales[table, level, state] = batted / (batted + (odds[level] - 1) * safe)
+            for level in range(len(odds)):
+                total = batted + (odds[level] - 1) * safe
+                scales[table, level, state] = batted / total if batted > 0 else 1.0
     return scales
 
 
