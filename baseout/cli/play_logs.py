@@ -63,11 +63,15 @@ def _write_parquet(parts: Iterator["pd.DataFrame"], file: BinaryIO) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    tables = (pa.Table.from_pandas(plays, preserve_index=False) for plays in parts)
-    table = next(tables)
+    first = next(parts)
+    found = pa.Schema.from_pandas(first, preserve_index=False)
     # pandas picks the width of a category's codes by the categories that each part has.
     wide = pa.dictionary(pa.int32(), pa.string())
-    fields = [f.with_type(wide) if pa.types.is_dictionary(f.type) else f for f in table.schema]
-    with pq.ParquetWriter(file, pa.schema(fields, table.schema.metadata)) as writer:
-        for part in chain([table], tables):
-            writer.write_table(part.cast(writer.schema))
+    fields = [f.with_type(wide) if pa.types.is_dictionary(f.type) else f for f in found]
+    schema = pa.schema(fields, found.metadata)
+    # Statistics take half of the writer's time, and only the game's tell one part from another.
+    with pq.ParquetWriter(file, schema, write_statistics=["game"]) as writer:
+        for plays in chain([first], parts):
+            writer.write_table(
+                pa.Table.from_pandas(plays, schema, preserve_index=False, nthreads=1)
+            )
