@@ -68,9 +68,9 @@ def measure() -> Iterator[Row]:
         peak = int(subprocess.check_output([sys.executable, "-c", _PEAK, path]))
         if peak > MOST_MEGABYTES:
             raise RuntimeError(f"reading a season of Statcast took {peak} MB")
-        yield _against_pandas(path, f"all cores, in {peak} MB")
+        yield _against_pandas(path, f"all cores, in {peak} MB", 1.0)
         with _one_thread():
-            yield _against_pandas(path, "one thread each")
+            yield _against_pandas(path, "one thread each", 1.5)
 
 
 def _informed(plays: pd.DataFrame) -> Iterator[Row]:
@@ -97,13 +97,13 @@ def _review(tables: list[pd.DataFrame]) -> None:
         bo.add_win_probability(plays, context="observed", informed=True)
 
 
-def _against_pandas(path: Path, how: str) -> Row:
+def _against_pandas(path: Path, how: str, target: float) -> Row:
     return Row(
         f"a season of Statcast into plays, {how}",
         yardsticks.best_time(lambda: bo.read_plays(path)),
         "`pandas.read_csv`",
         yardsticks.best_time(lambda: pd.read_csv(path), repeats=2),
-        1.0,
+        target,
     )
 
 

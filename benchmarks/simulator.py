@@ -23,7 +23,7 @@ def measure() -> Iterator[Row]:
         return yardsticks.best_time(lambda: bo.simulate(game, games, seed=1, threads=threads))
 
     one, two = seconds(league, GAMES), seconds(league, GAMES, threads=2)
-    yield Row(f"simulate {GAMES:,} league games", one, PLAIN, GAMES * plain, 10)
+    yield Row(f"simulate {GAMES:,} league games", one, PLAIN, GAMES * plain, 17)
     yield Row("the same on two threads", two, "one thread", one, 1.8)
     for name, game in (("with hooks and bullpens", teams), ("in the observed context", observed)):
         job = f"simulate {GAMES:,} games of real teams {name}"

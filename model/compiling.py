@@ -1,4 +1,4 @@
-"""Compiling and caching numba kernels. No other module uses LLVM or numba's private interfaces.
+"""Compiling and caching numba kernels. No other module uses numba's private interfaces.
 
 Importing this imports numba, so it is imported only when a kernel is needed.
 

@@ -1,16 +1,15 @@
 """The compiled game loop, and the bit-packed words that it works on.
 
 A block of games plays each half-inning together, so the rules are applied once per half-inning.
-Each game is packed into one 64-bit *lane*. A step makes one play in every lane, in several short
-branch-free loops that LLVM vectorises, and then drops the lanes whose half-inning is over.
-Starters, policies, form, logs and a count take further loops, which are skipped when not in use.
+Each game is packed into one 64-bit *lane*. A step makes one play in every lane, in a few short
+loops over vectors of lanes, and then drops the lanes whose half-inning is over. Starters, policies,
+form, logs and a count take further work, which is skipped when they are not in use.
 
 A play takes one random word and one load from an alias table. Words come from a SplitMix64 stream
 that is keyed by the seed, the half-inning and the step, and indexed by the game's number. A game
 therefore does not depend on the others, and two policies get the same words in each half-inning.
 
-For speed, indices are cast to unsigned, which skips numba's test for negative ones, and factors
-are cast to 32 bits.
+For speed, indices are cast to unsigned, which skips numba's test for negative ones.
 """
 
 import numpy as np
@@ -22,6 +21,17 @@ from baseout.model.game_states import AWAY, HOME
 from baseout.model.hook import DURING, ENDED
 from baseout.model.play_types import PlayType
 from baseout.sim.layout import KernelInput, KernelOutput, PitchTables, SideTables
+from baseout.sim.vectors import (
+    GROUP,
+    WIDTH,
+    Words,
+    load,
+    minimum,
+    small_product,
+    split,
+    store,
+    where,
+)
 
 LANES = 1024  # so that a step's arrays stay in the first-level cache
 MOST_PLAYS = 10_000  # in a half-inning; its runs then fit their field
@@ -32,6 +42,7 @@ STATE, SLOT, BATTED, HOMER, THIRD_OUT, RUNS = 0, 5, 12, 13, 14, 15
 STOPPED, CLOSE, STARTER, FACED, ALLOWED, GAME = 29, 30, 31, 32, 42, 52
 NO_LIMIT = 1 << STOPPED - RUNS
 OVER = 1 << THIRD_OUT | 1 << STOPPED
+_IDLE = LANES << GAME  # a lane of no game, which fills up the last vector
 ROWS = 1 << SLOT  # of a table, of which the live states use 24
 
 # A bucket of an alias table is a threshold above two outcomes.
@@ -60,7 +71,9 @@ _BALL_CALLS = int(Call.CALLED_BALL), int(Call.OTHER_BALL)
 _STRIKE_CALLS = int(Call.CALLED_STRIKE), int(Call.OTHER_STRIKE)
 _FOUL = int(Call.FOUL)
 
-_ROW_WIDTH = LANES + 8  # one cache line more, so that the rows fall in different cache sets
+_POINT = 20  # bits, enough to divide any count of batters faced by any number of slots
+_LAG = 3 * WIDTH  # how far loads trail the arithmetic, so that they need not wait for it
+_ROW_WIDTH = LANES + WIDTH + 8  # one cache line more, so that the rows fall in different cache sets
 # SplitMix64's published constants.
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _MIXERS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -104,18 +117,25 @@ def _play_block(
         batting, inning = half & 1, setup.schedule[min(half // 2, len(setup.schedule) - 1)]
         half_key, saved = _random(key, half), games[_SAVED + batting]
         flags = _open_half(setup, half, inning, games, work, live)
-        plays = _play_half(setup, half, inning, half_key, first, flags, work, live, output)
+        # Until a game has ended, each lane's GAME is also its place among the live ones.
+        moved = live < scores.shape[1]
+        finished = work[_FINISHED] if moved else saved
+        plays = _play_half(
+            setup, half, inning, half_key, first, flags, work, live, finished, output
+        )
         if not plays:
             return ENDLESS_HALF
+        for i in range(live if moved else 0):
+            saved[i] = finished[_game(saved[i])]
         runs = _close_half(_cap(setup, half, inning), batting, games, work, live)
         for column, amount in ((PLAYED, live), (SCORED, runs), (PLAYS, plays)):
             output.halves[half - setup.first_half, column] += amount
         for i in range(live if len(output.log) else 0):
             _log(output, first + _game(saved[i]), half, SUMMARY, work[_LOADED, i])
         if flags & 1 << STARTER:
-            stream, words = _stream(half_key, 0, first), work[_WORDS]
-            for i in range(live):
-                words[i] = _random(stream, _game(saved[i]))
+            stream = _stream(half_key, 0, first)
+            for at in range(0, live, WIDTH):
+                store(work[_WORDS], at, _words(stream, load(saved, at)))
             _hook(setup.sides[batting], ENDED, half // 2, saved, work, live)
         stop = half + 1 == setup.stop_half
         if stop or inning[DECIDING_LEAD]:
@@ -170,9 +190,10 @@ def _play_half(
     flags: int,
     work: Ints,
     count: int,
+    finished: Ints,
     output: KernelOutput,
 ) -> int:
-    """Play until every lane is in _FINISHED. Returns the plays made, or 0 if there is no end."""
+    """Play until every lane is in `finished`. Returns the plays made, or 0 if there is no end."""
     side, plays = setup.sides[half & 1], 0
     pitching = half == setup.first_half and len(setup.pitching.pitches) > 0
     for game in range(count if pitching else 0):
@@ -180,14 +201,11 @@ def _play_half(
     for step in range(1, MOST_PLAYS + 1):
         plays += count
         starters = flags & 1 << STARTER
-        _draw(side, inning, _stream(key, step, first), work, count)
-        if starters:
-            _face_starter(side, work, count)
         if len(side.choice):
             _follow_policy(side, half // 2, work, count)
         if len(setup.levels):
-            _take_form(side, work[_LEVEL + (half & 1)], work, count)
-        _gather(side.buckets, work, count)
+            _take_form(work[_LEVEL + (half & 1)], work, count)
+        _draw(side, inning, _stream(key, step, first), starters, work, count)
         if pitching:
             pitching = _pitch(setup.pitching, _stream(key, -step, first), work, count)
         flags = _move(work, count)
@@ -196,54 +214,57 @@ def _play_half(
         if starters:
             _hook(side, DURING, half // 2, work[_PLAYING], work, count)
         if flags & OVER:
-            count = _retire(work, count)
+            count = _retire(work, count, finished)
         if not count:
             return plays
     return 0
 
 
 @inlined()
-def _draw(side: SideTables, inning: Ints, stream: np.uint64, work: Ints, count: int) -> None:
-    """Each lane's random word, and the bucket that it picks in a table against the bullpen."""
-    _, phases, stages, rows, width = side.buckets.shape
+def _draw(
+    side: SideTables, inning: Ints, stream: np.uint64, starters: int, work: Ints, count: int
+) -> None:
+    """Each lane's random word, and the bucket that it picks.
+
+    Where there are several options or levels of form, _CELLS has each lane's.
+    """
+    options, phases, stages, rows, width = side.buckets.shape
     phase, close_phase = (inning[PHASE], inning[CLOSE_PHASE]) if phases > 1 else (0, 0)
     usual, close = phase * stages * rows, close_phase * stages * rows
+    per_slot = (1 << _POINT) // (rows // ROWS) + 1  # in fixed point, as vectors cannot divide
     lanes, words, cells = work[_PLAYING], work[_WORDS], work[_CELLS]
-    for i in range(count):
-        lane = lanes[i]
-        word = int(np.int64(_random(stream, _game(lane))))
+    store(lanes, count, _IDLE)
+    store(cells, count, 0)
+    for at in range(0, count, WIDTH):
+        lane = load(lanes, at)
+        word = _words(stream, lane)
+        row = where(lane & 1 << CLOSE, close, usual) + _bits(lane, STATE, BATTED)
+        if starters:
+            turns = small_product(_bits(lane, FACED, ALLOWED), per_slot) >> _POINT
+            stage = where(lane & 1 << STARTER, minimum(turns + 1, stages - 1), 0)
+            row = row + small_product(stage, rows)
+        if options > 1:
+            row = row + small_product(load(cells, at), phases * stages * rows)
         # Scaled by the width, the whole part is the bucket and the fraction is still uniform.
-        scaled = _product(word >> HALF_WORD, width)
-        row = (close if lane & 1 << CLOSE else usual) + _bits(lane, STATE, BATTED)
-        cells[i] = _product(row, width) + _bits(scaled, HALF_WORD, 64)
-        words[i] = scaled << HALF_WORD | _bits(word, 0, HALF_WORD)
+        scaled = (word >> HALF_WORD) * width
+        store(cells, at, small_product(row, width) + (scaled >> HALF_WORD))
+        store(words, at, scaled << HALF_WORD | _bits(word, 0, HALF_WORD))
+        _gather(side.buckets, work, at - _LAG)
+    _gather_rest(side.buckets, work, count)
 
 
 @inlined()
-def _face_starter(side: SideTables, work: Ints, count: int) -> None:
-    """Move each lane's bucket to the table for its time through the order."""
-    _, _, stages, rows, width = side.buckets.shape
-    point = HALF_WORD - 1
-    per_slot = (1 << point) // (rows // ROWS) + 1  # in fixed point, as dividing does not vectorise
+def _take_form(levels: Ints, work: Ints, count: int) -> None:
+    """Put in _CELLS the level of each lane's game."""
     lanes, cells = work[_PLAYING], work[_CELLS]
     for i in range(count):
-        turns = _bits(_product(_bits(lanes[i], FACED, ALLOWED), per_slot), point, 64)
-        stage = min(1 + turns, stages - 1) if lanes[i] & 1 << STARTER else 0
-        cells[i] += _product(stage, rows * width)
-
-
-@inlined()
-def _take_form(side: SideTables, levels: Ints, work: Ints, count: int) -> None:
-    """Move each lane's bucket to the table for its game's level."""
-    lanes, cells, size = work[_PLAYING], work[_CELLS], side.buckets[0].size
-    for i in range(count):
-        cells[i] += size * levels[np.uint64(_game(lanes[i]))]
+        cells[i] = levels[np.uint64(_game(lanes[i]))]
 
 
 @inlined()
 def _follow_policy(side: SideTables, inning: int, work: Ints, count: int) -> None:
-    """Move each lane's bucket to the table of the option that the managers choose."""
-    choice, size = side.choice, side.buckets[0].size
+    """Put in _CELLS the option that the managers choose in each lane."""
+    choice = side.choice
     for i in range(count):
         lane = work[_PLAYING, i]
         game, runs = _game(lane), _bits(lane, RUNS, STOPPED)
@@ -259,7 +280,7 @@ def _follow_policy(side: SideTables, inning: int, work: Ints, count: int) -> Non
         cell = 0
         for axis in range(choice.ndim):
             cell = cell * choice.shape[axis] + max(0, min(situation[axis], choice.shape[axis] - 1))
-        work[_CELLS, i] += size * choice.flat[cell]
+        work[_CELLS, i] = choice.flat[cell]
 
 
 @compiled()
@@ -302,10 +323,19 @@ def _pick(cumulative: Floats, word: np.uint64) -> int:
 
 
 @inlined()
-def _gather(table: Ints, work: Ints, count: int) -> None:
+def _gather(table: Ints, work: Ints, at: int) -> None:
+    """Load one vector's cells. Within a loop of arithmetic, this uses units that would be idle."""
     flat, cells, loaded = table.flat, work[_CELLS], work[_LOADED]
-    for i in range(count):
-        loaded[i] = flat[np.uint64(cells[i])]
+    if at >= 0:
+        for i in range(WIDTH):
+            loaded[np.uint64(at + i)] = flat[np.uint64(cells[np.uint64(at + i)])]
+
+
+@inlined()
+def _gather_rest(table: Ints, work: Ints, count: int) -> None:
+    """Load the cells that a loop over `count` lanes has left because of its lag."""
+    for at in range((count + WIDTH - 1 & -WIDTH) - _LAG, count, WIDTH):
+        _gather(table, work, at)
 
 
 @inlined()
@@ -327,14 +357,18 @@ def _hook(side: SideTables, moment: int, inning: int, lanes: Ints, work: Ints, c
     """Charge each starter with the play just made, if any, and let the manager pull him."""
     pull = side.pull[moment, inning]
     words, cells, loaded = work[_WORDS], work[_CELLS], work[_LOADED]
-    for i in range(count):
-        lane = lanes[i]
+    store(lanes, count, _IDLE)
+    for at in range(0, count, WIDTH):
+        lane = load(lanes, at)
         if moment == DURING:
-            faced, runs = _bits(loaded[i], BATTED, HOMER), _bits(loaded[i], RUNS, OUTCOME_BITS)
-            lane += (faced << FACED | runs << ALLOWED) if lane & 1 << STARTER else 0
-            lanes[i] = lane
-        cells[i] = _product(_bits(lane, FACED, ALLOWED), pull.shape[1]) + _bits(lane, ALLOWED, GAME)
-    _gather(pull, work, count)
+            play = load(loaded, at)
+            faced, runs = _bits(play, BATTED, HOMER), _bits(play, RUNS, OUTCOME_BITS)
+            lane = lane + where(lane & 1 << STARTER, faced << FACED | runs << ALLOWED, 0)
+            store(lanes, at, lane)
+        row = small_product(_bits(lane, FACED, ALLOWED), pull.shape[1])
+        store(cells, at, row + _bits(lane, ALLOWED, GAME))
+        _gather(pull, work, at - _LAG)
+    _gather_rest(pull, work, count)
     for i in range(count):
         due = (moment == ENDED) | (lanes[i] & (OVER | 1 << BATTED) == 1 << BATTED)
         pulled = due & (_bits(words[i], 0, HALF_WORD) < loaded[i])
@@ -342,14 +376,17 @@ def _hook(side: SideTables, moment: int, inning: int, lanes: Ints, work: Ints, c
 
 
 @inlined()
-def _retire(work: Ints, count: int) -> int:
-    """Copy each lane to _FINISHED, and compact those still in play. Returns their number."""
-    lanes, finished = work[_PLAYING], work[_FINISHED]
-    kept = 0
-    for i in range(count):
-        lane = lanes[i]
-        lanes[np.uint64(kept)] = finished[_game(lane)] = lane
-        kept += lane & OVER == 0
+def _retire(work: Ints, count: int, finished: Ints) -> int:
+    """Move the lanes that are over to `finished`, and compact the rest. Returns their number."""
+    lanes, over = work[_PLAYING], work[_CELLS]
+    kept, first = 0, LANES
+    for at in range(0, count, WIDTH):
+        for group in range(0, WIDTH, GROUP):
+            in_play = split(lanes, at + group, OVER | _IDLE, kept, over, first)
+            kept, first = kept + in_play, first - GROUP + in_play
+    for i in range(first, LANES):
+        lane = over[np.uint64(i)]
+        finished[_game(lane)] = lane
     return kept
 
 
@@ -357,9 +394,7 @@ def _retire(work: Ints, count: int) -> int:
 def _close_half(cap: int, batting: int, games: Ints, work: Ints, live: int) -> int:
     """Score the runs that count, and leave them in _LOADED. Returns their sum."""
     scores, saved, limits = games[_SCORE + batting], games[_SAVED + batting], games[_LIMIT]
-    finished, counted, total = work[_FINISHED], work[_LOADED], 0
-    for i in range(live):
-        saved[i] = finished[_game(saved[i])]
+    counted, total = work[_LOADED], 0
     for i in range(live):
         lane = saved[i]
         crossed = _bits(lane, RUNS, CLOSE) - (NO_LIMIT - limits[i])
@@ -403,7 +438,18 @@ def _stream(key: np.uint64, step: int, first: int) -> np.uint64:
 @inlined()
 def _random(stream: np.uint64, place: int) -> np.uint64:
     """The word at one place of a SplitMix64 stream."""
-    word = stream + np.uint64(place) * _GAMMA
+    return np.uint64(_mixed(stream + np.uint64(place) * _GAMMA))
+
+
+@inlined()
+def _words(stream: np.uint64, lanes: Words) -> Words:
+    """The word of each lane's game, as `_random` gives it."""
+    return _mixed(_bits(lanes, GAME, 63) * _GAMMA + stream)
+
+
+@inlined()
+def _mixed(word: Words) -> Words:
+    """SplitMix64's output from its state, for one word or a vector."""
     word = (word ^ word >> _SHIFTS[0]) * _MIXERS[0]
     word = (word ^ word >> _SHIFTS[1]) * _MIXERS[1]
     return word ^ word >> _SHIFTS[2]
@@ -417,9 +463,3 @@ def _game(lane: int) -> int:
 @inlined()
 def _bits(word: int, low: int, high: int) -> int:
     return word >> low & (1 << high - low) - 1
-
-
-@inlined()
-def _product(one: int, other: int) -> int:
-    """The product of two words' lower halves."""
-    return int(np.int64(np.uint32(one) * np.uint32(other)))

@@ -29,6 +29,9 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of_counts(cls, values: Ints | Bools, counts: Ints) -> "Estimate":
+        if values.dtype == bool:
+            total = int(counts[values].sum())
+            return cls.of_sums(int(counts.sum()), total, total)
         exact = values.astype(object)
         return cls.of_sums(int(counts.sum()), exact @ counts, exact**2 @ counts)
 
