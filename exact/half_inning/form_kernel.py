@@ -40,7 +40,7 @@ _VISITS, _OUTS, _ENDS, _STAYS = range(4)  # the first axis of `work` [part, leve
 @compiled(fastmath=True)
 def out_scales(onward: Floats, odds: Floats) -> Floats:
     """`model.form.out_scale` for each [table, level, state]."""
-    scales = aligned_empty((len(onward), len(odds), LIVE))
+    scales: Floats = aligned_empty((len(onward), len(odds), LIVE))
     for table in range(len(onward)):
         for state in range(LIVE):
             batted = 0.0
