@@ -13,6 +13,7 @@ from baseout.model.count import BALLS, COUNTS, STRIKES
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, GameStates
 from baseout.model.labels import half_column, state_columns
+from baseout.model.progress import progress_over
 from baseout.model.situation_frame import SituationFrame
 from baseout.model.situation_grid import situation_grid
 
@@ -49,13 +50,17 @@ def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
     given = SituationFrame(situations, game)
     first, place = distinct(*given.codes(with_slots=game.has_lineups))
     values = np.empty((3 + given.has_count, len(first)))
-    for spec, members, game_states in _by_game(game, given, first):
-        solution = solve(spec)
-        alike, among = solution.alike(game_states)
-        chances, leverage = solution.with_leverage(game_states[alike])
-        values[:2, members], values[2, members] = chances.T[:, among], leverage[among]
-        if given.has_count:
-            values[3, members] = solution.pitch_leverage(game_states[alike])[among]
+    games = list(_by_game(game, given, first))
+    with progress_over(len(games), "matchups") as advance:
+        while games:  # each game, and its solution, is let go once it has been used
+            spec, members, game_states = games.pop()
+            solution = solve(spec)
+            alike, among = solution.alike(game_states)
+            chances, leverage = solution.with_leverage(game_states[alike])
+            values[:2, members], values[2, members] = chances.T[:, among], leverage[among]
+            if given.has_count:
+                values[3, members] = solution.pitch_leverage(game_states[alike])[among]
+            advance(1)
     frame = situations.assign(**_result_columns(*values.take(place, axis=1)))
     return game.about.assuming(*given.assumed).noted_on(frame)
 

@@ -82,7 +82,12 @@ class GameStates:
 
     def __getitem__(self, index: Any) -> "GameStates":
         """The game states that a slice, a mask or an array of indices picks."""
-        return GameStates(*(getattr(self, f.name)[index] for f in fields(self)))
+        columns = vars(self).values()
+        if not isinstance(index, np.ndarray):
+            return GameStates(*(column[index] for column in columns))
+        # For the fields with two sides, this is several times as fast as indexing.
+        rows = np.flatnonzero(index) if index.dtype == bool else index
+        return GameStates(*(column.take(rows, axis=0) for column in columns))
 
     def batting(self, pairs: Ints) -> Ints:
         """The batting side's part of a two-sided field, such as `score`."""

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import TypeVar
 
 from baseout.model.errors import logger
@@ -55,6 +55,11 @@ def with_progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item
         for item in items:
             yield item
             advance(1)
+
+
+def progress_over(parts: int, unit: str) -> AbstractContextManager[Callable[[float], None]]:
+    """A `progress_bar` over the parts of a job. If there is only one, it shows its own progress."""
+    return progress_bar(parts, unit) if parts > 1 else nullcontext(lambda _: None)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ the nodes that it may reach and how likely they are. Pairs of those nodes are th
 the last inning, each half-inning being followed only as far as the pair's chance calls for.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,10 +14,11 @@ import numpy as np
 from baseout.exact.game.induction import Induction
 from baseout.exact.game.pair_kernels import Reached, value_rows
 from baseout.exact.game.side_steps import SideSteps, Step
-from baseout.exact.game.size import require_room
+from baseout.exact.game.size import has_long_lineups, is_near_the_end, require_room
 from baseout.exact.groups import distinct, groups
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
+from baseout.model.progress import progress_bar
 from baseout.model.schedule import NO_LIMIT
 
 _FEWER_SCORES = "ask about a narrower range of scores at a time"
@@ -77,7 +78,7 @@ def worked_back(induction: Induction, game_states: GameStates) -> Floats:
     return found
 
 
-def answers(induction: Induction, questions: Sequence[Question]) -> Iterator[Answer]:
+def answers(induction: Induction, questions: Sequence[Question]) -> Generator[Answer, None, None]:
     """From the latest half-inning back, for questions that share each side's `anchor`."""
     spec, sides = induction.spec, [_side(induction, side, questions) for side in SIDES]
     halves = _halves(sides, questions)
@@ -86,26 +87,37 @@ def answers(induction: Induction, questions: Sequence[Question]) -> Iterator[Ans
         spec, (1 + 2 * induction.results) * max(pairs), _FEWER_SCORES * (len(questions) > 1)
     )
     values = _last_values(induction, sides, halves[-1])
-    for half in reversed(halves):
-        own, other = sides[half.side], sides[1 - half.side]
-        for number, step in half.rests.items():
-            nodes = other.node(questions[number].fielding)
-            columns = np.searchsorted(half.fielding[0], nodes)
-            found = np.empty((len(values), len(nodes), len(step.rows[0])))
-            fielding = nodes, other.score(nodes), np.ones(len(nodes))
-            scores, leads = np.zeros(found.shape[2], int), (-NO_LIMIT, NO_LIMIT)
-            after = values.take(columns, axis=2)
-            _value(induction, half, step, scores, leads, fielding, after, found)
-            yield Answer(number, found, own, step)
-        if half.whole:
-            # The leads at which the game was still on after the other side's half-inning.
-            earlier = spec.schedule[half.inning - (half.side == AWAY), 1 - half.side]
-            on = 1 - earlier.wins_at, -1 - earlier.loses_at
-            tight = max(on[0], spec.close[0]), min(on[1], spec.close[1])
-            found = np.empty((len(values), len(half.fielding[0]), len(half.before[0])))
-            for step, leads in zip(half.whole, (on, tight), strict=False):
-                _value(induction, half, step, half.before[1], leads, half.fielding, values, found)
-            values = found
+    with progress_bar(len(halves), "half-innings") as advance:
+        for half in reversed(halves):
+            for number, step in half.rests.items():
+                nodes = sides[1 - half.side].node(questions[number].fielding)
+                found = _look_up(induction, half, step, nodes, values)
+                yield Answer(number, found, sides[half.side], step)
+            if half.whole:
+                values = _step_back(induction, half, values)
+            advance(1)
+
+
+def _look_up(induction: Induction, half: _Half, step: Step, nodes: Ints, values: Floats) -> Floats:
+    """An `Answer`'s values for some fielding `nodes`, from the `values` as the half-inning ends."""
+    columns = np.searchsorted(half.fielding[0], nodes)
+    fielding = nodes, half.fielding[1][columns], np.ones(len(nodes))
+    found = np.empty((len(values), len(nodes), len(step.rows[0])))
+    scores, leads = np.zeros(found.shape[2], int), (-NO_LIMIT, NO_LIMIT)
+    _value(induction, half, step, scores, leads, fielding, values.take(columns, axis=2), found)
+    return found
+
+
+def _step_back(induction: Induction, half: _Half, values: Floats) -> Floats:
+    """The values as the other side's half ended, at the leads with which the game went on."""
+    spec = induction.spec
+    earlier = spec.schedule[half.inning - (half.side == AWAY), 1 - half.side]
+    on = 1 - earlier.wins_at, -1 - earlier.loses_at
+    close = max(on[0], spec.close[0]), min(on[1], spec.close[1])
+    found = np.empty((len(values), len(half.fielding[0]), len(half.before[0])))
+    for step, leads in zip(half.whole, (on, close), strict=False):
+        _value(induction, half, step, half.before[1], leads, half.fielding, values, found)
+    return found
 
 
 def _side(induction: Induction, side: int, questions: Sequence[Question]) -> SideSteps:
@@ -118,6 +130,8 @@ def _halves(sides: list[SideSteps], questions: Sequence[Question]) -> list[_Half
     spec, halves = sides[AWAY].spec, list[_Half]()
     order = np.array([2 * batting.inning[0] + batting.half[0] for batting, _ in questions])
     last = max(spec.last_starter_inning, int(order.max()) // 2)
+    if has_long_lineups(spec) and is_near_the_end(spec, order // 2):
+        last = max(last, spec.schedule.innings)
 
     def standing(now: int) -> Ints:
         """The nodes of the side in the field, in the questions about a half-inning."""

@@ -20,6 +20,7 @@ from baseout.exact.game.extras import fixed_point
 from baseout.exact.game.solution import solve
 from baseout.exact.groups import groups
 from baseout.model.arrays import Floats, Ints
+from baseout.model.errors import BaseoutError
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
 from baseout.model.pitch_steps import (
@@ -30,9 +31,12 @@ from baseout.model.pitch_steps import (
     node_of,
     pitch_steps,
 )
+from baseout.model.progress import progress_bar
 from baseout.model.schedule import NO_LIMIT, HalfInningRules
 from baseout.model.staff import BULLPEN
 from baseout.model.umpire import LEVELS, STRIKE
+
+MOST_CASES = 20_000_000  # about a minute's work
 
 _WIN = 0.5
 _NOTHING = 1e-12  # a smaller stake or cost is rounding error
@@ -137,11 +141,30 @@ class ChallengeSolution:
         if inning > self.final_inning and not self.in_runs:
             last = self.ended(self.final_inning, HOME)
             return self._before(self.final_inning + 1, AWAY, last) if half == AWAY else last
-        for steps in range(len(self._ended), wanted + 1):
-            i, side = self.final_inning - steps // 2, HOME - steps % 2
-            found = self._before(i, side, self._ended[steps - 1]) if steps else self._at_the_end()
-            self._ended.setdefault(steps, found)
+        if missing := range(len(self._ended), wanted + 1):
+            self._require_small(missing.stop)
+            with progress_bar(len(missing), "half-innings") as advance:
+                for steps in missing:
+                    i, side = self.final_inning - steps // 2, HOME - steps % 2
+                    later = self._ended.get(steps - 1)
+                    found = self._at_the_end() if later is None else self._before(i, side, later)
+                    self._ended.setdefault(steps, found)
+                    advance(1)
         return self._ended[wanted]
+
+    def _require_small(self, halves: int) -> None:
+        """For so many of the last half-innings. Under a cap, each lead is solved on its own."""
+        cases = 0
+        for steps in range(halves):
+            rules = self._rules(self.final_inning - steps // 2, HOME)
+            runs = min(rules.cap, self.width) if rules.cap < NO_LIMIT else 1
+            cases += 2 * min(rules.wins_at, self.width) * runs * self.levels**2
+        if cases > MOST_CASES:
+            raise BaseoutError(
+                f"the challenges would have to be valued in {cases:,} cases of inning, score and "
+                f"challenges left, and the limit is {MOST_CASES:,}: use fewer innings, a lower run "
+                "cap or fewer challenges"
+            )
 
     def _rules(self, inning: int, half: int) -> HalfInningRules[int]:
         rules = self.spec.schedule[inning, half]

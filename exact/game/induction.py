@@ -13,12 +13,14 @@ from baseout.exact.game.batting import Batting
 from baseout.exact.game.convolution import step_back
 from baseout.exact.game.extras import ExtraInning
 from baseout.exact.game.forward import SidesApart
+from baseout.exact.game.size import require_room
 from baseout.exact.groups import groups
 from baseout.exact.half_inning.lineup import HalfInning
 from baseout.exact.half_inning.starter import StarterInning
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
+from baseout.model.progress import progress_bar
 from baseout.model.staff import BULLPEN
 from baseout.model.states import LIVE
 
@@ -116,8 +118,13 @@ class Induction:
     def ended(self, inning: int, half: int) -> Floats:
         """The values once this half-inning is over, with the slots that lead off next."""
         wanted = 2 * max(self.spec.steady_inning - inning, 0) + HOME - half
-        for steps in range(len(self._ended), wanted + 1):
-            self._ended.setdefault(steps, self._step_back(steps))
+        if steps := range(len(self._ended), wanted + 1):
+            pairs = self.spec.sides[AWAY].slots * self.spec.sides[HOME].slots
+            require_room(self.spec, steps.stop * len(self.leads) * pairs * self.results)
+            with progress_bar(len(steps), "half-innings") as advance:
+                for step in steps:
+                    self._ended.setdefault(step, self._step_back(step))
+                    advance(1)
         return self._ended[wanted]
 
     def write_results(self, values: Floats, lead: Ints, inning: int, half: int) -> None:
@@ -158,17 +165,19 @@ class Induction:
         if steps == 0:
             values = np.repeat(self.after_tie[None], len(self.leads), axis=0)
         else:
-            # Solve the next half-inning with the ordinary table, then overwrite the leads that
-            # count as close with the close-game table's values.
+            # Solve the next half-inning for the leads at which the game goes on, with the ordinary
+            # table. Then overwrite the leads that count as close with the close-game table's.
             later, side, after = inning + half, 1 - half, self._ended[steps - 1]
-            opening, *close = (
-                step_back(self.kernel(side, later, close), after, 0, len(self.leads))
-                for close in self.spec.closeness(side, later)
-            )
-            if close:
-                at = self.spec.is_close(self.leads)
-                opening[at] = close[0][at]
-            values = opening[::-1].swapaxes(1, 2).copy()  # as the other side sees them
+            rules, width = self.schedule[inning, half], self.width
+            leads = max(1 - rules.wins_at, -width), min(-1 - rules.loses_at, width)
+            values = np.empty((len(after), after.shape[2], after.shape[1], self.results))
+            for close in self.spec.closeness(side, later):
+                if close:
+                    leads = max(leads[0], self.spec.close[0]), min(leads[1], self.spec.close[1])
+                if (count := leads[1] + 1 - leads[0]) > 0:
+                    kernel, first = self.kernel(side, later, close), leads[0] + width
+                    opening = step_back(kernel, after, first, count)
+                    values[::-1][first : first + count] = opening.swapaxes(1, 2)  # the other side's
         self.write_results(values, self.leads, inning, half)
         return values
 

@@ -2,7 +2,8 @@
 
 With both starters out, the induction over leads and slots serves every game state. A few game
 states with a starter in are carried forward, each side on its own. Many of them, or a mercy rule,
-take an induction over both sides' nodes.
+take an induction over both sides' nodes. Very long lineups have so many pairs of slots that a few
+game states go by nodes even with no starter in.
 """
 
 from dataclasses import replace
@@ -11,32 +12,39 @@ import numpy as np
 
 from baseout.exact.game.induction import Induction
 from baseout.exact.game.side_chain import anchor
+from baseout.exact.game.size import has_long_lineups, is_near_the_end
 from baseout.exact.groups import groups
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
+from baseout.model.progress import progress_over
 from baseout.model.states import LIVE
 
 # Where one route gets cheaper than another, as measured.
-_MOST_SLOT_PAIRS = 900
 _MOST_FORWARD_PASSES = 40
 _MOST_LONG_LINEUP_STATES = 128
+_SAMPLE = 1000
 
 
 def by_cheapest_route(induction: Induction, game_states: GameStates) -> Floats:
     """[game state, (home win, tie)]."""
     spec, found = induction.spec, np.zeros((len(game_states), 2))
     game_states = with_spent_starters_out(spec, game_states)
-    plain = ~game_states.starter_in.any(axis=1)
-    if spec.sides[AWAY].slots * spec.sides[HOME].slots > _MOST_SLOT_PAIRS:
-        few = len(game_states) <= _MOST_LONG_LINEUP_STATES
-        plain &= not (few and sides_are_apart(spec, game_states))
+    plain = (game_states.starter_in[:, AWAY] | game_states.starter_in[:, HOME]) == 0
+    if has_long_lineups(spec) and len(game_states) <= _MOST_LONG_LINEUP_STATES:
+        plain &= not (
+            sides_are_apart(spec, game_states) or is_near_the_end(spec, game_states.inning)
+        )
     if plain.any():
         found[plain, : induction.results] = induction.values(game_states[plain])
     if (rest := np.flatnonzero(~plain)).size:
-        anchors = [part for side in SIDES for part in anchor(spec, side, game_states[rest])]
-        for _, at in groups(*anchors):
-            found[rest[at], : induction.results] = _by_nodes(induction, game_states[rest[at]])
+        others = game_states[rest]
+        parts = list(groups(*(part for side in SIDES for part in anchor(spec, side, others))))
+        with progress_over(len(parts), "sets of starters") as advance:
+            for _, at in parts:
+                own = others[at] if parts[1:] else others
+                found[rest[at], : induction.results] = _by_nodes(induction, own)
+                advance(1)
     return found.clip(0.0, 1.0)
 
 
@@ -79,6 +87,9 @@ def _passes(spec: GameSpec, game_states: GameStates) -> list[Ints]:
 def _by_nodes(induction: Induction, game_states: GameStates) -> Floats:
     from baseout.exact.game.backward import worked_back  # late, as it imports numba
 
-    few = len(_passes(induction.spec, game_states)) <= _MOST_FORWARD_PASSES
-    forward = few and sides_are_apart(induction.spec, game_states)
+    # A sample is enough to tell that a large batch has many passes.
+    sample = game_states[:: max(len(game_states) // _SAMPLE, 1)]
+    forward = sides_are_apart(induction.spec, game_states) and all(
+        len(_passes(induction.spec, own)) <= _MOST_FORWARD_PASSES for own in (sample, game_states)
+    )
     return (carried_forward if forward else worked_back)(induction, game_states)

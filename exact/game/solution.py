@@ -21,7 +21,7 @@ from baseout.exact.groups import distinct, groups
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import GameStates
-from baseout.model.progress import progress_bar
+from baseout.model.progress import progress_over
 from baseout.model.situation_grid import TABLE_LEAD
 from baseout.model.states import LIVE, MOVE_SHAPE
 
@@ -108,8 +108,9 @@ class Solution:
         """The `win_probabilities` and the `expected_change`."""
         first, place = self.alike(game_states)
         chances, change = np.empty((len(first), 2)), np.empty(len(first))
-        with progress_bar(len(first), "situations") as advance:
-            for start in range(0, len(first), _LEVERAGE_BATCH):
+        batches = range(0, len(first), _LEVERAGE_BATCH)
+        with progress_over(len(batches), "batches of situations") as advance:
+            for start in batches:
                 at = slice(start, start + _LEVERAGE_BATCH)
                 before = game_states[first[at]]
                 origin, kind, state, chance = next_moves(self.spec, before)
@@ -118,7 +119,7 @@ class Solution:
                 now, then = np.split(found @ RESULT_WORTH, [len(before)])
                 chances[at] = found[: len(before)]
                 change[at] = np.bincount(origin, chance * np.abs(then - now[origin]), len(before))
-                advance(len(before))
+                advance(1)
         return chances[place], change[place]
 
     @cached_property

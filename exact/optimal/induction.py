@@ -30,6 +30,7 @@ from baseout.model.arrays import Floats, Ints
 from baseout.model.errors import BaseoutError
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
 from baseout.model.playbook import ActionTable
+from baseout.model.progress import progress_bar
 from baseout.model.states import LIVE
 
 _RUN_MARGIN = 3  # added to the runs that a half-inning needed, to bound the side's next one
@@ -144,16 +145,18 @@ class _Induction:
         # An estimate, so that a game that is far too large is refused at once.
         rows = sum(self.game.cap(n + 1) or 1 for n in range(last)) * 2 * FIRST_RUN_BOUND
         require_small(len(SIDES) * rows * LIVE * math.prod(self.game.slots(AWAY)))
-        following = _ValuesByLead(0, self._tie_value()[None])
         solved, states = {}, 0
-        for inning in range(last, 0, -1):
-            ends = self._after_inning(inning, following)
-            for side in (HOME, AWAY):
-                solved[inning, side] = self._solve_half(inning, side, ends)
-                opening = self._opening_values(inning, side, solved[inning, side])
-                ends = following = opening.trimmed().for_other_side()
-                states += sum(grid.cells.size for grid in solved[inning, side].grids)
-                require_small(states)
+        with progress_bar(last, "innings") as advance:
+            following = _ValuesByLead(0, self._tie_value()[None])
+            for inning in range(last, 0, -1):
+                ends = self._after_inning(inning, following)
+                for side in (HOME, AWAY):
+                    solved[inning, side] = self._solve_half(inning, side, ends)
+                    opening = self._opening_values(inning, side, solved[inning, side])
+                    ends = following = opening.trimmed().for_other_side()
+                    states += sum(grid.cells.size for grid in solved[inning, side].grids)
+                    require_small(states)
+                advance(1)
         return Equilibrium(self.game, solved)
 
     def _tie_value(self) -> Floats:

@@ -36,6 +36,7 @@ _MOST_SCORE_WITH_BULLPENS = 99
 _LEAST_LAST_INNING = 30  # a game with no last inning is tabulated at least this far
 # Larger games never fit on a page, so they are refused before their slow tables are computed.
 _MOST_SLOT_PAIRS = 900
+_MOST_SLOT_PAIRS_WITH_STARTERS = 500
 _MOST_KERNEL_CELLS = 5_000_000
 
 
@@ -143,6 +144,11 @@ def _require_small_enough(game: Game, with_starters: bool) -> None:
         raise BaseoutError(
             f"lineups of {away} and {home} batters are too long for a page: "
             "pick the batters with --players, --away-players or --home-players"
+        )
+    if with_starters and away * home > _MOST_SLOT_PAIRS_WITH_STARTERS:
+        raise BaseoutError(
+            f"a page has no room for starting pitchers with lineups of {away} and {home} batters: "
+            "--bullpens takes both as out"
         )
     if cap and max(away, home) ** 2 * LIVE * cap**2 / 2 > _MOST_KERNEL_CELLS:
         raise BaseoutError(f"a run cap of {cap} is too high for a page with these lineups")

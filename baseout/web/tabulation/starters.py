@@ -7,6 +7,7 @@ game states as rows and the fielding side's as columns, so a few dozen singular 
 """
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import groupby, product
 from typing import TYPE_CHECKING, NamedTuple
@@ -68,12 +69,10 @@ def starter_tables(spec: GameSpec) -> Iterator[tuple[tuple[int, int, bool], Json
             if len(batting) and len(fielding):
                 questions.append(Question(batting, fielding))
                 asked.append((number, part))
-    for number, own in groupby(answers(induction, questions), lambda found: asked[found.number][0]):
-        parts = {asked[found.number][1]: found for found in own}
-        yield (
-            halves[number][:3],
-            _half_inning(induction, halves[number], parts.get(0), parts.get(1)),
-        )
+    with closing(answers(induction, questions)) as answered:
+        for number, own in groupby(answered, lambda found: asked[found.number][0]):
+            parts, half = {asked[found.number][1]: found for found in own}, halves[number]
+            yield half[:3], _half_inning(induction, half, parts.get(0), parts.get(1))
 
 
 def _halves(spec: GameSpec) -> Iterator[_Half]:
