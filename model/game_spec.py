@@ -20,7 +20,7 @@ from baseout.model.situation import FIRST_PITCH, MOST_SLOTS, NOT_GIVEN, Situatio
 from baseout.model.staff import BULLPEN, Staff
 from baseout.model.starters import describe_starters, with_starters
 from baseout.model.states import HALVES, state_label, state_of
-from baseout.model.table import PickedTables, Table
+from baseout.model.table import PickedTables, Table, unchecked_table
 
 if TYPE_CHECKING:
     from baseout.model.form import Form
@@ -103,6 +103,13 @@ class Offense:
             twins.append(twin)
         return (tables, row) if len(first) == len(twins) else (tables[first], np.array(twins)[row])
 
+    @cached_property
+    def averaged(self) -> "Offense":
+        """With its slots and stages averaged into one table a phase."""
+        picked = PickedTables.of(self.tables, 2)
+        means = picked.source.probability.mean(axis=1)[picked.rows].mean(axis=1)
+        return Offense(unchecked_table(picked.transitions, means[:, None, None]))
+
     def stage(self, starter_in: Ints | Bools, faced: Ints) -> Ints:
         return np.where(starter_in, np.minimum(1 + faced // self.slots, self.stages - 1), BULLPEN)
 
@@ -177,9 +184,9 @@ class GameSpec:
 
     def averaged(self) -> "GameSpec":
         """The game with each side's slots and stages averaged into one table a phase."""
-        away, home = (Offense(side.tables.mean((1, 2))[:, None, None]) for side in self.sides)
         if not self.has_lineups:
             return self
+        away, home = (side.averaged for side in self.sides)
         return GameSpec(self.rules, (away, home), self.close, pitches=self.pitches)
 
     def is_close(self, lead: Ints) -> Bools:

@@ -18,6 +18,7 @@ from baseout.model.errors import BaseoutError, SituationError, logger
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import GameStates, least_scores
 from baseout.model.names import parse_names
+from baseout.model.progress import progress_bar
 from baseout.model.situation import FIRST_PITCH, MOST_SCORE, NOT_GIVEN, PLAYER_FIELDS, Situation
 
 FIELDS = (*(field.name for field in fields(Situation)), "home_lead", "balls", "strikes")
@@ -26,6 +27,8 @@ _BY_LETTERS = {name.replace("_", ""): name for name in FIELDS}
 _SCORES = ("away_score", "home_score")
 _COUNT_PARTS = {"balls": int(BALLS.max()), "strikes": int(STRIKES.max())}
 _SLOTS = ("away_up", "home_up")
+# The fields that say how named players change a game, with the one to sort by first at the end.
+_CHANGING, _MOST_HELD = ("batter", "inning", "half", "pitcher"), 12
 _MAIN_FIELDS = ("inning", "half", "outs", "bases", *_SCORES)
 _NEVER_EMPTY = ("inning", "half", "outs", *_SCORES, "home_lead")
 # A count that a spreadsheet took for a date, as it stores or shows one: 1-Mar, 2027-03-01, 46447.
@@ -152,12 +155,39 @@ class SituationFrame:
             with self.blaming(rows[plain]):
                 game_states = self._game.game_states(self.numbers(rows[plain]))
             yield self._game, plain, game_states
-        by_spec: dict[GameSpec, dict[int, GameStates]] = defaultdict(dict)
-        for index in order[named].tolist():
-            spec, game_state = self.placed(rows[index])
-            by_spec[spec][index] = game_state
-        for spec, found in by_spec.items():
-            yield spec, np.array([*found]), GameStates.join([*found.values()])
+        if named.any():
+            yield from self._by_named_game(rows, order[named])
+
+    def _by_named_game(
+        self, rows: Ints, indices: Ints
+    ) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
+        """Rows with the same players come together, so each game is made once and few are held."""
+        keys = [
+            self._columns[name][0][rows[indices]] for name in _CHANGING if name in self._columns
+        ]
+        indices = indices[np.lexsort([rows[indices], *keys])]
+        held: dict[GameSpec, dict[int, GameStates]] = defaultdict(dict)
+        with progress_bar(len(indices), "situations") as advance:
+
+            def finished(spec: GameSpec) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
+                found = held.pop(spec)
+                yield spec, np.array([*found]), GameStates.join([*found.values()])
+                advance(len(found) / 2)
+
+            for done, index in enumerate(indices.tolist()):
+                try:
+                    spec, game_state = self.placed(rows[index])
+                except SituationError:
+                    waiting = np.sort(rows[indices[done:]])
+                    for row in waiting[waiting < rows[index]]:  # the first bad row is to be named
+                        self.placed(row)
+                    raise
+                held[spec][index] = game_state
+                advance(1 / 2)
+                if len(held) > _MOST_HELD:
+                    yield from finished(next(own for own in held if own is not self._game))
+            for spec in list(held):
+                yield from finished(spec)
 
     def placed(self, row: int) -> tuple[GameSpec, GameStates]:
         """`GameSpec.at` for one row."""

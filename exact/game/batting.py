@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -55,9 +56,12 @@ class Batting:
 
     @classmethod
     def of(cls, offense: Offense) -> "Batting":
-        tables, row = offense.distinct
-        table = row[..., None] * offense.slots + np.arange(offense.slots)
-        return cls(steps_of(tables), table, offense.staff.hook)
+        """It is kept with the side, so games that differ only in the other side share it."""
+        if offense not in _OF_OFFENSE:
+            tables, row = offense.distinct
+            table = row[..., None] * offense.slots + np.arange(offense.slots)
+            _OF_OFFENSE.setdefault(offense, cls(steps_of(tables), table, offense.staff.hook))
+        return _OF_OFFENSE[offense]
 
     @property
     def slots(self) -> int:
@@ -171,6 +175,9 @@ class Batting:
         if inning not in self._pulls:
             self._pulls[inning] = np.array(self.hook.pull[:, inning - 1], float)
         return self._pulls[inning]
+
+
+_OF_OFFENSE: WeakKeyDictionary[Offense, Batting] = WeakKeyDictionary()
 
 
 def run_widths() -> Iterator[int]:

@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from baseout.model.arrays import Floats
+from baseout.model.arrays import Floats, Ints
 from baseout.model.errors import BaseoutError
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME
@@ -33,42 +33,41 @@ _MOST_FACTORED = 400  # pairs of leadoff batters, up to which a linear solve bea
 class ExtraInning:
     """An inning that starts tied.
 
-    `away` is the visitors' kernel [leadoff, runs, next leadoff], and `answers` is the home side's
-    kernel for each number of those runs.
+    `away` is the visitors' kernel [leadoff, runs, next leadoff]. `answer` has, for each number of
+    those runs, which of the home side's kernels `homes` is played.
     """
 
     away: Floats
-    answers: Floats
+    homes: Floats
+    answer: Ints
 
     @classmethod
     def of(cls, spec: GameSpec, inning: int, kernel: Callable[[int, int, bool], Floats]) -> Self:
         """From a `kernel` for a side, an inning and whether its half is close."""
         away = kernel(AWAY, inning, bool(spec.is_close(np.array(0))))
         answers = [kernel(HOME, inning, close) for close in spec.closeness(HOME, inning)]
-        if len(answers) == 1:
-            return cls(away, np.broadcast_to(answers[0], (away.shape[1], *answers[0].shape)))
         runs = max(answer.shape[1] for answer in answers)
         padded = np.zeros((len(answers), len(answers[0]), runs, len(answers[0])))
         for own, answer in zip(padded, answers, strict=True):
             own[:, : answer.shape[1]] = answer
-        return cls(away, padded[spec.is_close(-np.arange(away.shape[1])).astype(int)])
+        return cls(away, padded, spec.is_close(-np.arange(away.shape[1])) * (len(answers) - 1))
 
     @cached_property
     def ties(self) -> tuple[Floats, Floats]:
         """Each side's chances [runs, leadoff, next leadoff], for the runs that both may score."""
-        runs = np.arange(min(self.away.shape[1], self.answers.shape[2]))
-        away, home = self.away.swapaxes(0, 1)[runs], self.answers[runs, :, runs]
-        matters = away.sum(axis=2).max(axis=1) * home.sum(axis=2).max(axis=1) > _NEGLIGIBLE
+        runs = np.arange(min(self.away.shape[1], self.homes.shape[2]))
+        away, home = self.away.swapaxes(0, 1)[runs], self.homes[self.answer[runs], :, runs]
+        matters = _any_leadoff(away).max(axis=1) * _any_leadoff(home).max(axis=1) > _NEGLIGIBLE
         kept = int(runs[matters].max(initial=0)) + 1
         return away[:kept], home[:kept]
 
     @cached_property
     def decided(self) -> Floats:
         """The chances that it decides the game: [home win or loss, away leadoff, home leadoff]."""
-        margin = np.arange(self.answers.shape[2]) - np.arange(self.away.shape[1])[:, None]
+        margin = np.arange(self.homes.shape[2]) - np.arange(self.away.shape[1])[:, None]
         signs = np.array([margin > 0, margin < 0], float)
-        beats = np.einsum("rhs,ors->orh", self.answers.sum(axis=3), signs)
-        return np.asarray(self.away.sum(axis=2) @ beats)
+        beats = signs[:, None] @ _any_leadoff(self.homes).swapaxes(1, 2)
+        return np.asarray(_any_leadoff(self.away) @ beats[:, self.answer, np.arange(len(margin))])
 
     @property
     def expected_repeats(self) -> float:
@@ -86,7 +85,8 @@ class ExtraInning:
         """The home side's chance if it repeats until decided: [away leadoff, home leadoff]."""
         decided, (away, home) = self.decided, self.ties
         if (pairs := decided[0].size) <= _MOST_FACTORED:
-            system = np.eye(pairs) - np.einsum("rab,rhi->ahbi", away, home).reshape(pairs, pairs)
+            again = np.tensordot(away, home, (0, 0)).swapaxes(1, 2)
+            system = np.eye(pairs) - again.reshape(pairs, pairs)
             try:
                 ends = np.linalg.solve(system, decided.reshape(2, -1).T).T.reshape(decided.shape)
             except np.linalg.LinAlgError as singular:
@@ -100,6 +100,11 @@ class ExtraInning:
         if not np.abs(won + lost - 1).max() < _NEVER_DECIDED:
             raise BaseoutError(ENDLESS_GAME)
         return np.asarray(won / (won + lost))
+
+
+def _any_leadoff(kernel: Floats) -> Floats:
+    """The sum over the next leadoff, which as a product is several times as quick."""
+    return kernel @ np.ones(kernel.shape[-1])
 
 
 def fixed_point(

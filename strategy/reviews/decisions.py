@@ -8,6 +8,7 @@ import pandas as pd
 from baseout.matchup.game import Game
 from baseout.model.errors import logger
 from baseout.model.options import BUNTS
+from baseout.model.progress import with_progress
 from baseout.strategy.decisions.grade import graded, with_attempts
 from baseout.strategy.reviews.informed_games import InformedGames
 from baseout.strategy.reviews.setting import GameFactory, games_of
@@ -61,7 +62,8 @@ def _grades(
         yield graded(_by_half(plays), setting)
         return
     yield graded(plays.iloc[:0], setting)  # which has the columns, if nothing else does
-    for rows, played in InformedGames(plays, setting, setup):
+    games = InformedGames(plays, setting, setup)
+    for rows, played in with_progress(games, plays["game"].nunique(), "games' tactics"):
         for stint in played.stints:
             part = plays.iloc[rows[stint.plays]]
             if (part["other_tactic"].notna() | part["first_offer"]).any():

@@ -22,6 +22,7 @@ from baseout.model.arrays import Floats
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import SIDES, GameStates
 from baseout.model.league import League
+from baseout.model.progress import with_progress
 from baseout.model.rules import Rules
 from baseout.model.staff import BULLPEN
 from baseout.model.states import KINDS, RUNNING, STATES
@@ -40,7 +41,7 @@ def informed_chances(
 ) -> tuple[Floats, Floats, Floats, About]:
     """The chances of the team that bats last, before and after each play, and the leverage."""
     found, games = np.zeros((3, len(plays))), InformedGames(plays, setting, setup)
-    for rows, game in games:
+    for rows, game in with_progress(games, plays["game"].nunique(), "games"):
         found[:, rows] = _chances(game)
     unit = _leverage_per_change(setting.league, setting.rules, setting.observed)
     return found[0], found[1], found[2] * unit, games.about

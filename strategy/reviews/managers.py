@@ -1,6 +1,6 @@
 """Managers' substitutions in any number of games, and all of their decisions added up by team."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -21,6 +21,7 @@ from baseout.model.checks import whole_number
 from baseout.model.errors import BaseoutError, logger
 from baseout.model.game_states import SIDES
 from baseout.model.league import League
+from baseout.model.progress import progress_bar
 from baseout.model.rules import Rules
 from baseout.strategy.reviews.availability import RecentGames
 from baseout.strategy.reviews.decisions import graded_decisions
@@ -41,7 +42,7 @@ _TYPES: dict[str, Any] = {"play": int, "game": "str", "team": "str"} | {
     name: "str" if kind is str else kind for name, kind in list(Grade.__annotations__.items())[2:]
 }
 _GAMES_A_PROCESS = 30  # fewer do not repay starting one
-_MANY_GAMES = 200
+_GAMES_A_TASK = 120  # enough to repay reading the rosters of the weeks around them
 _OWN_COLUMNS = ("gain", "best", "missed", "verdict")
 _TACTIC = "tactic"
 _KINDS = {PITCHING_CHANGE: "pitching_changes", PINCH_HITTER: "pinch_hitters", _TACTIC: "tactics"}
@@ -195,16 +196,11 @@ def graded_substitutions(
     numbered, known = plays.reset_index(drop=True), plays if record is None else record
     games = numbered["game"].nunique()
     workers = min(whole_number("processes", processes, 1, 10**6), games // _GAMES_A_PROCESS)
-    if games >= _MANY_GAMES:
-        logger.info("solving every option at each substitution of %d games takes a while", games)
-    if workers > 1:
-        # A morning's players are worked out once, so each process takes whole days.
-        part = numbered["date"].rank(method="dense").fillna(0) % workers
-        parts = [own for _, own in numbered.groupby(part)]
-        with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-            graded = list(pool.map(with_this_store(_graded), parts, repeat(setup), repeat(known)))
-    else:
-        graded = [_graded(numbered, setup, known)]
+    with progress_bar(games, "games' substitutions") as advance:
+        if workers > 1:
+            graded = _graded_by_processes(numbered, setup, known, workers, advance)
+        else:
+            graded = [_graded(numbered, setup, known, advance)]
     if unsure := sum(own.unsure for own in graded):
         logger.warning(
             "new batters who are not graded, as the plays do not say who pinch-hit: %d", unsure
@@ -252,7 +248,31 @@ class _Graded:
     unsure: int = 0
 
 
-def _graded(plays: pd.DataFrame, setup: GameFactory, record: pd.DataFrame) -> _Graded:
+def _graded_by_processes(
+    plays: pd.DataFrame,
+    setup: GameFactory,
+    record: pd.DataFrame,
+    workers: int,
+    advance: Callable[[float], None],
+) -> list[_Graded]:
+    """A morning's players are worked out once, so each task takes a run of whole days."""
+    tasks = workers * max(plays["game"].nunique() // (workers * _GAMES_A_TASK), 1)
+    task = np.ceil(plays["date"].rank(pct=True).fillna(0) * tasks)
+    parts, graded = [own for _, own in plays.groupby(task)], []
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        done = pool.map(with_this_store(_graded), parts, repeat(setup), repeat(record))
+        for part, own in zip(parts, done, strict=True):
+            graded.append(own)
+            advance(part["game"].nunique())
+    return graded
+
+
+def _graded(
+    plays: pd.DataFrame,
+    setup: GameFactory,
+    record: pd.DataFrame,
+    advance: Callable[[float], None] = lambda _: None,
+) -> _Graded:
     """The index of `plays` numbers them."""
     found, seasons = _Graded(), dict[int, RecentGames]()
     for own, setting in games_of(plays, setup):
@@ -282,6 +302,7 @@ def _graded(plays: pd.DataFrame, setup: GameFactory, record: pd.DataFrame) -> _G
                 team = teams[sides[grade.half], first]
                 found.rows.append((part.index[at[grade.play]], ids[first], team, *grade[2:]))
             found.unsure += grades.unsure
+            advance(1)
         available = f"who was available is taken from {' or '.join(sources)}"
         found.abouts.append(games.about.assuming(available))
     return found

@@ -6,6 +6,7 @@ import pytest
 from command_line import csv_output, json_output, refusal
 
 import baseout as bo
+from baseout.model import situation_frame
 
 RESULTS = ["home_win", "away_win", "tie", "leverage"]
 SPOTS = [
@@ -173,3 +174,18 @@ def test_fields_may_be_in_the_index_or_in_a_file_with_spaces(tmp_path):
     (path := tmp_path / "spots.txt").write_text("inning half outs bases home_lead\n9  Bot 1 _2_ -1")
     found = csv_output("wp", "--season", 2024, "--situations", path)
     assert found[RESULTS].to_numpy() == pytest.approx(expected)
+
+
+def test_rows_in_any_order_make_each_changed_game_once(monkeypatch):
+    monkeypatch.setattr(situation_frame, "_MOST_HELD", 1)
+    game = teams()
+    relievers = [pitcher.id for pitcher in game.teams[1].relievers[:3]]
+    spots = [{"inning": 9, "outs": outs, "pitcher": name} for outs in (0, 2) for name in relievers]
+    frame = pd.DataFrame(spots)
+    batches = situation_frame.SituationFrame(frame, game).by_game(frame.index.to_numpy())
+    assert [rows.tolist() for _, rows, _ in batches] == [[0, 3], [1, 4], [2, 5]]
+    found = bo.win_probabilities(game, frame)
+    assert found[RESULTS].to_numpy() == pytest.approx(singly(game, spots), abs=1e-12)
+    frame.loc[[2, 3], "away_up"] = 10
+    with pytest.raises(bo.BaseoutError, match="row 2: away_up is 10"):
+        bo.win_probabilities(game, frame)
