@@ -26,10 +26,11 @@ def measure() -> Iterator[Row]:
         ),
         "major-league teams with starters": lambda: bo.Game(away=away, home=home),
     }
-    million_games = 1_000_000 / yardsticks.plain_games_per_second()
+    plain = 730_000 / yardsticks.plain_games_per_second()
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "explorer.html")
         for name, game in games.items():
             seconds = yardsticks.best_time(lambda game=game: bo.explore(game(), page), repeats=2)
             job = f"`explore`, {name} ({page.stat().st_size / 1e6:.1f} MB)"
-            yield Row(job, seconds, "1,000,000 plain games", million_games)
+            target = 1 if game().has_starters else None
+            yield Row(job, seconds, "730,000 plain games", plain, target)

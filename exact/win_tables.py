@@ -17,6 +17,8 @@ from baseout.model.progress import progress_over
 from baseout.model.situation_frame import SituationFrame
 from baseout.model.situation_grid import situation_grid
 
+_GAMES_AT_ONCE = 64  # as named players change them; each takes megabytes until it is let go
+
 
 def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
     """The chances and the leverage for many situations at once.
@@ -50,17 +52,17 @@ def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
     given = SituationFrame(situations, game)
     first, place = distinct(*given.codes(with_slots=game.has_lineups))
     values = np.empty((3 + given.has_count, len(first)))
-    games = list(_by_game(game, given, first))
-    with progress_over(len(games), "matchups") as advance:
-        while games:  # each game, and its solution, is let go once it has been used
-            spec, members, game_states = games.pop()
+    # Rows that name no players are solved together, and show their own progress.
+    named = given.names_players(first)
+    with progress_over(int(named.sum()), "rows with players") as advance:
+        for spec, members, game_states in _by_game(game, given, first):
             solution = solve(spec)
             alike, among = solution.alike(game_states)
             chances, leverage = solution.with_leverage(game_states[alike])
             values[:2, members], values[2, members] = chances.T[:, among], leverage[among]
             if given.has_count:
                 values[3, members] = solution.pitch_leverage(game_states[alike])[among]
-            advance(1)
+            advance(named[members].sum())
     frame = situations.assign(**_result_columns(*values.take(place, axis=1)))
     return game.about.assuming(*given.assumed).noted_on(frame)
 
@@ -79,7 +81,16 @@ def _by_game(
     for index in order[named].tolist():
         spec, game_state = given.placed(rows[index])
         by_spec[spec][index] = game_state
-    for spec, found in by_spec.items():
+        if len(by_spec) == _GAMES_AT_ONCE:
+            yield from _emptied(by_spec)
+    yield from _emptied(by_spec)
+
+
+def _emptied(
+    by_spec: dict[GameSpec, dict[int, GameStates]],
+) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
+    while by_spec:
+        spec, found = by_spec.popitem()
         yield spec, np.array([*found]), GameStates.join([*found.values()])
 
 

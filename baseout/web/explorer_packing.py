@@ -19,7 +19,7 @@ from baseout.web.tabulation.rounded import Factors, Rounded
 _QUICK = 4  # this level of deflating takes half the time, for a page that is 3% larger
 
 
-def packed(game: Json, coarsening: float = 1.0) -> str:
+def packed(game: Json, coarsening: float = 1.0, quick: bool = False) -> str:
     """`coarsening` multiplies the rounding step of factors and elastic arrays, to save space."""
     arrays = bytearray()
     layouts: dict[Rounded, Json] = {}
@@ -37,7 +37,7 @@ def packed(game: Json, coarsening: float = 1.0) -> str:
 
     text = json.dumps(game, default=described, separators=(",", ":"), allow_nan=False).encode()
     content = len(text).to_bytes(4, "little") + text + arrays
-    level = _QUICK if coarsening == 1 else zlib.Z_DEFAULT_COMPRESSION
+    level = _QUICK if quick else zlib.Z_DEFAULT_COMPRESSION
     return base64.b64encode(zlib.compress(content, level)).decode()
 
 
