@@ -10,7 +10,7 @@ import baseout as bo
 from baseout.cli.league_options import LeagueOptions
 from baseout.cli.output import note_ignored
 from baseout.cli.team_options import TeamOptions, listed_names, players_option, team_option
-from baseout.model.errors import BaseoutError, collected_notes, logger
+from baseout.model.errors import BaseoutError, logger
 
 
 class ContextName(StrEnum):
@@ -117,7 +117,7 @@ class GameOptions:
 
     def _teams(self, own_side: str) -> "list[bo.Team | None]":
         """Away and home. `--team` plays on each side for which no other option is given."""
-        from baseout.matchup.attendance import warn_of_shared_jerseys
+        from baseout.matchup.attendance import warn_of_shared_jerseys, with_roster
 
         given = [side for side in ("away", "home") if getattr(self, side)]
         ours = "team" if self.single.team or not given else given[0] if len(given) == 1 else None
@@ -127,12 +127,19 @@ class GameOptions:
                 "and the other as --away or --home"
             )
         plain = replace(self.single, absent=None, newcomer=None)
-        absent = listed_names(self.single.absent)
-        early = self._absent_before_newcomers(ours, absent) if ours else []
-        joining = replace(plain, newcomer=self.single.newcomer, absent=[f"{n};" for n in early])
-        sides = {s: self._side(s, joining if s == ours else plain) for s in ("away", "home")}
-        sides["team"] = (joining if ours == "team" else plain).chosen()
-        sides = self._present(sides, [name for name in absent if name not in early])
+        options = {side: self._side(side, plain) for side in ("away", "home")} | {"team": plain}
+        joining = ours if self.single.newcomer else None
+        sides = {
+            key: (replace(own, players=None) if key == joining else own).chosen()
+            for key, own in options.items()
+        }
+        absent = self._absent(sides)
+        if joining:  # in one step, since a newcomer may take the number of someone who is absent
+            own = replace(options[joining], newcomer=self.single.newcomer)
+            sides[joining] = own.changed(sides[joining], absent.pop(joining, []))
+        for key, team in sides.items():
+            if team and key in absent:
+                sides[key] = with_roster(team, absent=absent[key])
         for team in filter(None, sides.values()):
             warn_of_shared_jerseys(team)
         if single := sides.pop("team"):
@@ -156,26 +163,13 @@ class GameOptions:
             sides |= dict.fromkeys(free, single)
         return [self._with_pitchers(side, team) for side, team in sides.items()]
 
-    def _absent_before_newcomers(self, ours: str, absent: list[str]) -> list[str]:
-        """The absent of a sheet's team that newcomers join, who may take their numbers."""
+    def _absent(self, teams: "dict[str, bo.Team | None]") -> dict[str, list[str]]:
+        """The absent of each team. A name is sought in `--team` first, and then in both."""
         from baseout.matchup.attendance import has_player
-
-        if not (absent and self.single.newcomer):
-            return []
-        whole = replace(self.single, players=None, absent=None, newcomer=None)
-        with collected_notes():  # the team is read again, and says then what there is to say
-            team = whole.chosen() if ours == "team" else self._side(ours, whole)
-        return [name for name in absent if team and not team.season and has_player(team, name)]
-
-    def _present(
-        self, teams: "dict[str, bo.Team | None]", names_absent: list[str]
-    ) -> "dict[str, bo.Team | None]":
-        """The teams without the absent. A name is sought in `--team` first, and then in both."""
-        from baseout.matchup.attendance import has_player, with_roster
 
         known = {key: team for key, team in teams.items() if team}
         absent: dict[str, list[str]] = {}
-        for name in names_absent:
+        for name in listed_names(self.single.absent):
             if not known:
                 raise BaseoutError("--absent changes a team: give --team, --away or --home")
             holders = [key for key, team in known.items() if has_player(team, name)]
@@ -187,13 +181,13 @@ class GameOptions:
                     f"both teams have a {name!r}: give more of the name, or his team as --team"
                 )
             absent.setdefault((holders or [*known])[-1], []).append(name)
-        return teams | {key: with_roster(known[key], absent=absent[key]) for key in absent}
+        return absent
 
-    def _side(self, side: str, options: TeamOptions) -> "bo.Team | None":
+    def _side(self, side: str, options: TeamOptions) -> TeamOptions:
         given, players = getattr(self, side), getattr(self, f"{side}_players")
         if getattr(self, f"{side}_runs_per_game") is not None and (given, players) != (None, None):
             raise BaseoutError(f"give a team or --{side}-runs-per-game for that side, not both")
-        return replace(options, team=given, players=players).chosen()
+        return replace(options, team=given, players=players)
 
     def _with_pitchers(self, side: str, team: "bo.Team | None") -> "bo.Team | None":
         reading, parts = self.single.reading, ("starter", "pitching", "unavailable")

@@ -16,6 +16,8 @@ from baseout.model.names import parse_names
 if TYPE_CHECKING:
     from baseout.matchup.player_finder import PlayerFinder
 
+_NO_TEAM = "--absent and --newcomer change a team: give --team"
+
 
 def team_option(whose: str) -> Any:
     return Option(
@@ -78,9 +80,7 @@ class PlayerOptions:
         from baseout.matchup.attendance import with_roster
         from baseout.matchup.team_files import read_team
 
-        options, names = self.league, parse_names(players)
-        if players is not None and not names:
-            raise BaseoutError("the list of players is empty")
+        options, names = self.league, _batting_order(players)
         sources = [given] if isinstance(given, str) else given
         code = next((source for source in sources if not _is_file(source)), None)
         if code is None:
@@ -192,7 +192,7 @@ class TeamOptions:
         if self.team:
             return self.reading.team(self.team, self.players, absent, newcomers)
         if absent or newcomers:
-            raise BaseoutError("--absent and --newcomer change a team: give --team")
+            raise BaseoutError(_NO_TEAM)
         if self.players is None:
             return None
         from baseout.model.players import find_each
@@ -201,3 +201,19 @@ class TeamOptions:
         lineup = find_each(parse_names(self.players), finder.batter)
         team = finder.team_of("the players named", lineup)
         return team.unshrunk() if self.reading.no_regress else team
+
+    def changed(self, team: "bo.Team | None", absent: Sequence[str]) -> "bo.Team":
+        """A team that was read whole, with `--players` and `--newcomer` and without the absent."""
+        from baseout.matchup.attendance import with_roster
+
+        if team is None:
+            raise BaseoutError(_NO_TEAM)
+        order, newcomers = _batting_order(self.players), listed_names(self.newcomer)
+        team = with_roster(team, order, absent=absent, newcomers=newcomers)
+        return team.unshrunk() if self.reading.no_regress else team
+
+
+def _batting_order(players: str | None) -> tuple[str, ...]:
+    if not (names := parse_names(players)) and players is not None:
+        raise BaseoutError("the list of players is empty")
+    return names

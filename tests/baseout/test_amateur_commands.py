@@ -24,6 +24,15 @@ def test_the_absent_are_found_on_either_side_and_a_newcomer_needs_one():
     assert "there is no 'Zoe'" in refusal(*sides, "--absent", "Zoe")
 
 
+def test_a_newcomer_takes_the_place_or_the_number_of_someone_who_is_absent(tmp_path):
+    about = json_output("wp", "--home", "NYY", "--absent", "Judge", "--newcomer", "Zoe")["about"]
+    assert "Zoe" in about["home_lineup"] and "Judge" not in about["home_lineup"]
+    sheet = tmp_path / "team.csv"
+    sheet.write_text("No,Name,AB,H,2B,3B,HR,BB\n7,Ann,40,9,2,0,1,5\n9,Bo,40,8,1,0,0,3")
+    today = ("--home-players", "7,Bo", "--absent", "Ann", "--newcomer", "Zoe #7")
+    assert json_output("wp", "--home", sheet, *today, *RULES)["about"]["home_lineup"] == "Zoe, Bo"
+
+
 def test_a_league_sheet_is_a_lone_teams_opponent():
     """The league scores 0.77 runs an out and the team 0.57, so it is the underdog."""
     against_league = json_output(
