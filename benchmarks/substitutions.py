@@ -1,4 +1,4 @@
-"""Ranking substitutes in a game not solved before, in plain simulated games."""
+"""Ranking substitutes in a game not solved before, and grading real ones, in plain games."""
 
 import yardsticks
 from harness import Row
@@ -27,3 +27,16 @@ def measure():
     baseline = 150_000 / yardsticks.plain_games_per_second()
     for job, target, work in jobs:
         yield Row(job, yardsticks.best_time(work, 5), "150,000 plain games", baseline, target)
+
+    # Each run grades another day's games, so that its morning has to be worked out afresh.
+    plays = bo.read_plays(yardsticks.DATA / "retrosheet/2024eve.zip")
+    days = iter(list(plays.groupby("date"))[80:])
+    games = []
+
+    def rank():
+        day = next(days)[1]
+        games.append(day["game"].nunique())
+        bo.rank_managers(day)
+
+    seconds = yardsticks.best_time(rank, 1) / games[-1]
+    yield Row("`leaders --decisions`, a game", seconds, "150,000 plain games", baseline)

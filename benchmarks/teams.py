@@ -1,18 +1,23 @@
 """Real teams with hooks and bullpens, player ratings and the backtest."""
 
 from collections.abc import Iterator
+from functools import partial
 
+import numpy as np
+import pandas as pd
 import yardsticks
 from harness import Row
+from more_itertools import chunked
 
 import baseout as bo
-from baseout.data.store import bundle, players
-from baseout.data.store.games import season_games
+from baseout.data.store import bundle
+from baseout.data.store.caching import clear_caches
+from baseout.data.store.games import ScheduledGame, season_games
 from baseout.data.store.seasons import seasons
 from baseout.matchup import season_players
 from baseout.matchup.pregame import pregame_forecasts
 
-_BACKTESTED = 50
+_BACKTESTED, _NAMED_ROWS = 200, 300
 
 
 def measure() -> Iterator[Row]:
@@ -44,11 +49,36 @@ def measure() -> Iterator[Row]:
     seconds = yardsticks.best_time(lambda: bo.forecast(game("observed")).series_win)
     yield row("The same with a series of seven through both rotations", seconds, 7 * 44_000)
 
+    rows = _named_rows(away, home)
+    seconds = yardsticks.best_time(lambda: bo.win_probabilities(game("observed"), rows), 1)
+    job = f"`win_probabilities`, a row of {_NAMED_ROWS} that name relievers and pinch hitters"
+    yield row(job, seconds / _NAMED_ROWS, 15_000, None)
+
     by_date = sorted(season_games().scheduled, key=lambda game: game.date)
-    scheduled = by_date[len(by_date) // 2 :][:_BACKTESTED]
     for in_season, job in enumerate(("Backtest a game", "The same from its morning")):
-        seconds = yardsticks.best_time(lambda k=in_season: list(pregame_forecasts(scheduled, k)), 2)
+        # Each run, and the one that warms up, goes on to games and mornings that are new.
+        weeks = chunked(by_date[len(by_date) // 3 :], _BACKTESTED)
+        seconds = yardsticks.best_time(partial(_backtest, weeks, bool(in_season)), 2)
         yield row(job, seconds / _BACKTESTED, 11_000)
+
+
+def _backtest(weeks: Iterator[list[ScheduledGame]], in_season: bool) -> list[float]:
+    return [scores.home_win for scores in pregame_forecasts(next(weeks), in_season)]
+
+
+def _named_rows(away: bo.Team, home: bo.Team) -> pd.DataFrame:
+    """Late innings in no order, against any of six relievers, and half with a pinch hitter."""
+    pick = partial(np.random.default_rng(1).choice, size=_NAMED_ROWS)
+    return pd.DataFrame(
+        {
+            "inning": pick([7, 8, 9]),
+            "outs": pick(3),
+            "home_score": pick(4),
+            "away_up": 9,
+            "pitcher": pick([pitcher.id for pitcher in home.relievers[:6]]),
+            "batter": pick([*(batter.id for batter in away.bench[:3]), None, None, None]),
+        }
+    )
 
 
 def _batters(count: int) -> list[bo.Batter]:
@@ -64,7 +94,6 @@ def _batters(count: int) -> list[bo.Batter]:
 
 def _first_team() -> None:
     """As in a new process, with nothing read yet."""
-    cached = (bundle.bundled, players.people, players.season_lines, players.season_rosters)
-    for function in (*cached, season_players._as_played):
-        function.cache_clear()
+    bundle.bundled.cache_clear()
+    clear_caches()
     bo.team("ATL", 2023)

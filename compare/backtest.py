@@ -42,7 +42,7 @@ def backtest(
 ) -> pd.DataFrame:
     r"""Forecast real games from their starting lineups, using only what was known before.
 
-    Games that ended in a tie are left out. A whole season takes about a minute on one core.
+    Games that ended in a tie are left out. A whole season takes about half a minute on one core.
 
     Parameters
     ----------
