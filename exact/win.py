@@ -20,10 +20,13 @@ class WinProbability:
     about: About
     _spec: GameSpec
     _game_state: GameStates
+    _change: float | None = None  # the next play's expected change, if it came with the chances
 
     @cached_property
     def leverage(self) -> float:
         """The leverage index of the next play, where 1 is that of an average play."""
+        if self._change is not None:
+            return self._change * solve(self._spec).leverage_per_change
         return float(solve(self._spec).leverage(self._game_state)[0])
 
     @cached_property
@@ -69,6 +72,12 @@ def win_probability(game: GameSpec, situation: Situation | None = None) -> WinPr
       Leverage    4.97
     """
     spec, game_state = game.at(situation)
-    home_win, tie = solve(spec).win_probabilities(game_state)[0].tolist()
-    away_win = max(1 - home_win - tie, 0.0)
-    return WinProbability(home_win, away_win, tie, spec.about_at(game_state), spec, game_state)
+    solution, change = solve(spec), None
+    if solution.looks_ahead_freely(game_state):
+        chances, changes = solution.looking_ahead(game_state)
+        change = float(changes[0])
+    else:
+        chances = solution.win_probabilities(game_state)
+    home_win, tie = chances[0].tolist()
+    away_win, about = max(1 - home_win - tie, 0.0), spec.about_at(game_state)
+    return WinProbability(home_win, away_win, tie, about, spec, game_state, change)

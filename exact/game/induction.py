@@ -24,7 +24,7 @@ from baseout.model.progress import progress_bar
 from baseout.model.staff import BULLPEN
 from baseout.model.states import LIVE
 
-HOME_WIN, TIE = range(2)
+TIE = 1  # among the results, after a home win
 _BEYOND_REACH = 1e-14
 _TILTS = np.geomspace(0.002, 4, 24)  # Chernoff's bound is the best over these exponents
 _LARGEST_EXPONENT = 700.0  # short of overflow

@@ -14,7 +14,7 @@ from baseout.exact.game.all_counts import AllCounts
 from baseout.exact.game.count_table import CountTable
 from baseout.exact.game.induction import Induction
 from baseout.exact.game.mid_count import mid_count, plate_appearance_ends
-from baseout.exact.game.routes import by_cheapest_route, with_spent_starters_out
+from baseout.exact.game.routes import by_cheapest_route, sides_are_apart, with_spent_starters_out
 from baseout.exact.game.side_chain import rest_of_half
 from baseout.exact.game.wp_changes import RESULT_WORTH, WPChanges, wp_changes
 from baseout.exact.groups import distinct, groups
@@ -79,7 +79,7 @@ class Solution:
         """`win_probabilities` and `leverage` of live game states, from one solution if it can."""
         if not self.spec.has_lineups or game_states.count.any():
             return self.win_probabilities(game_states), self.leverage(game_states)
-        chances, change = self._looking_ahead(game_states)
+        chances, change = self.looking_ahead(game_states)
         return chances, change * self.leverage_per_change
 
     def pitch_leverage(self, game_states: GameStates) -> Floats:
@@ -102,9 +102,14 @@ class Solution:
 
     def expected_change(self, game_states: GameStates) -> Floats:
         """The expected absolute change in `home_value`, from that of each play that can come."""
-        return self._looking_ahead(game_states)[1]
+        return self.looking_ahead(game_states)[1]
 
-    def _looking_ahead(self, game_states: GameStates) -> tuple[Floats, Floats]:
+    def looks_ahead_freely(self, game_states: GameStates) -> bool:
+        """Whether these take a pass over both sides, which values their next plays as well."""
+        started = game_states.starter_in.any() and not game_states.count.any()
+        return bool(started) and not sides_are_apart(self.spec, game_states)
+
+    def looking_ahead(self, game_states: GameStates) -> tuple[Floats, Floats]:
         """The `win_probabilities` and the `expected_change`."""
         first, place = self.alike(game_states)
         chances, change = np.empty((len(first), 2)), np.empty(len(first))
