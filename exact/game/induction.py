@@ -20,7 +20,7 @@ from baseout.exact.half_inning.starter import StarterInning
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
-from baseout.model.progress import progress_bar
+from baseout.model.progress import progress_bar, progress_over
 from baseout.model.staff import BULLPEN
 from baseout.model.states import LIVE
 
@@ -143,20 +143,26 @@ class Induction:
         inning = np.minimum(game_states.inning, self.spec.steady_inning)
         close = self.spec.began_close(game_states)
         left = np.where(game_states.state < LIVE, np.maximum(left, 0), 0)
-        for (i, half, is_close, runs_left), at in groups(inning, game_states.half, close, left):
-            ended = self.ended(i, half)
-            up, due = slot[at] % ended.shape[1], other[at] % ended.shape[2]
-            if runs_left == 0:
-                found[at] = ended[(lead[at] + self.width).clip(0, 2 * self.width), up, due]
-                continue
-            ups, up = np.unique(up, return_inverse=True)
-            dues, due = np.unique(due, return_inverse=True)
-            kernel = self.half_inning(half, i, bool(is_close)).kernel(runs_left)[ups]
-            index = (lead[at] + self.width).clip(-kernel.shape[2], 2 * self.width)
-            least, count = int(index.min()), int(np.ptp(index)) + 1
-            kernel = kernel.reshape(-1, *kernel.shape[2:])
-            table = step_back(kernel, ended[:, :, dues], least, count)
-            found[at] = table[index - least, up * LIVE + game_states.state[at], due]
+        parts = list(groups(inning, game_states.half, close, left))
+        if parts:
+            self.ended(*parts[0][0][:2])  # the earliest, so that its work shows its own progress
+        with progress_over(len(parts), "sets of situations") as advance:
+            for (i, half, is_close, runs_left), at in parts:
+                ended = self.ended(i, half)
+                up, due = slot[at] % ended.shape[1], other[at] % ended.shape[2]
+                if runs_left == 0:
+                    found[at] = ended[(lead[at] + self.width).clip(0, 2 * self.width), up, due]
+                    advance(1)
+                    continue
+                ups, up = np.unique(up, return_inverse=True)
+                dues, due = np.unique(due, return_inverse=True)
+                kernel = self.half_inning(half, i, bool(is_close)).kernel(runs_left)[ups]
+                index = (lead[at] + self.width).clip(-kernel.shape[2], 2 * self.width)
+                least, count = int(index.min()), int(np.ptp(index)) + 1
+                kernel = kernel.reshape(-1, *kernel.shape[2:])
+                table = step_back(kernel, ended[:, :, dues], least, count)
+                found[at] = table[index - least, up * LIVE + game_states.state[at], due]
+                advance(1)
         return found
 
     def _step_back(self, steps: int) -> Floats:
