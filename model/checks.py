@@ -52,7 +52,7 @@ def instance(name: str, value: Any, kind: type | UnionType, wanted: str) -> Any:
 
 def list_of(name: str, values: Any, kind: type, wanted: str) -> tuple[Any, ...]:
     """`values` as a tuple, if each is of this kind."""
-    items = tuple(values) if is_list(values) else None
+    items = tuple(values) if type(values) is tuple or is_list(values) else None
     if items is not None and all(isinstance(item, kind) for item in items):
         return items
     raise wrong_type(name, values, f"a list of {wanted}")

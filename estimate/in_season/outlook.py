@@ -1,6 +1,7 @@
 """What was known of a season's players and league on one morning, or before it began."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -130,8 +131,8 @@ class Outlook:
         behind = tuple(fielders)
         wanted = [Wanted(*own, behind) for own in zip(kind.tolist(), ids, teams, strict=True)]
         for rows, lines in self._ahead:
-            if -1 not in (found := [rows.get(own, -1) for own in wanted]):
-                return lines[np.array(found, np.intp)]
+            with suppress(KeyError):
+                return lines[np.array([rows[own] for own in wanted], np.intp)]
         return self._projected(wanted)
 
     def project_ahead(self, wanted: Iterable[Wanted]) -> None:
