@@ -16,7 +16,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from baseout.data.plays.text_columns import end_to_end, labels, lookup, spread, text_column
+from baseout.data.plays.text_columns import end_to_end, labels, lookup, spread, taken, text_column
 from baseout.model.arrays import Bools, Ints
 from baseout.model.errors import BaseoutError, logger
 
@@ -48,7 +48,7 @@ class _SomeRows(Mapping[str, pa.Array]):
 
     def __getitem__(self, name: str) -> pa.Array:
         if name not in self._taken:
-            self._taken[name] = pc.take(self.whole[name], self.rows, boundscheck=False)
+            self._taken[name] = taken(self.whole[name], self.rows)
         return self._taken[name]
 
     def __contains__(self, name: object) -> bool:

@@ -85,7 +85,6 @@ def read_columns(
         )
     distinct = pa.concat_arrays([column.dictionary for column in coded])
     plain = {at: column.combine_chunks() for at, column in plain.items()}
-    pa.default_memory_pool().release_unused()
 
     # These are all of the file's text that is used and is not ASCII, so they settle its encoding.
     foreign = {at: _not_ascii(column) for at, column in plain.items()}
@@ -95,7 +94,9 @@ def read_columns(
     texts = pc.ascii_trim_whitespace(_decoded(distinct, _unclean(distinct, encoding), encoding))
     for at, column in zip(repeating, coded, strict=True):
         size = len(column.dictionary)
-        columns[at], texts = text_column(column.indices.to_numpy(), texts[:size]), texts[size:]
+        # A copy, since `if_else` misreads a slice of text in Arrow 17.
+        own, texts = pa.concat_arrays([texts[:size]]), texts[size:]
+        columns[at] = text_column(column.indices.to_numpy(), own)
     return [columns[at] for at in wanted], ragged
 
 

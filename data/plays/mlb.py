@@ -1,6 +1,7 @@
 """MLB's codes, which Statcast and the Stats API share, and the state of play with its runners."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from baseout.data.plays.selection import EXHIBITION, POSTSEASON, REGULAR
@@ -52,6 +53,7 @@ NOBODY, UNNAMED = 0, -1  # the ids of an empty base and of an unknown player
 HOME_PLATE, OUT = 4, 5  # where a runner can end up, besides the bases from 1 to 3
 
 
+@lru_cache(maxsize=2**10)
 def event_of(code: str) -> Event:
     """The event of one of MLB's codes. A blank or unknown code gives `RUNNING_PLAY`."""
     return _EVENTS.get(_BASE_SUFFIX.sub("", code.lower()), Event.RUNNING_PLAY)

@@ -57,6 +57,13 @@ def contains(column: pa.DictionaryArray, words: str, rows: Bools) -> Bools:
     return found
 
 
+def taken(column: pa.Array, rows: Ints) -> pa.Array:
+    """`column.take(rows)`, which numpy does faster for a dictionary's codes."""
+    if not isinstance(column, pa.DictionaryArray):
+        return column.take(rows)
+    return text_column(column.indices.to_numpy().take(rows), column.dictionary)
+
+
 def end_to_end(columns: Sequence[pa.Array]) -> pa.Array:
     """Several columns as one, which is plain text if any of them is."""
     if not all(isinstance(column, pa.DictionaryArray) for column in columns):

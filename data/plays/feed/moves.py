@@ -5,6 +5,7 @@ of the batter or a runner, tied to one of those events by `playIndex`.
 """
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,11 +46,14 @@ class FeedPlay:
 
 def plays_of(at_bat: Json) -> list[FeedPlay]:
     """Groups movements into plays. Those on one pitch or throw, as in a double steal, are one."""
-    events, moves = at_bat.get("playEvents") or [{}], _movements(at_bat)
+    events = at_bat.get("playEvents") or [{}]
+    by_event: dict[int, list[Json]] = {}
+    for move in _movements(at_bat):
+        by_event.setdefault(_play_index(move, len(events)), []).append(move)
     plays: list[FeedPlay] = []
     fresh = True
     for index, event in enumerate(events):
-        own = [m for m in moves if _play_index(m, len(events)) == index]
+        own = by_event.get(index, [])
         fresh |= event.get("type") != "action" or event_of(code_of(event)) == Event.BALK
         if not (own or _is_foul_error(event)):
             continue
@@ -78,14 +82,19 @@ def scoring(play: FeedPlay, at_bat: Json, outs_made: int) -> Json:
     stole, caught = (_runners_with(play, word) for word in ("stolen_base", "caught_stealing"))
     pitch = play.cause.get("details", {}).get("description", "")
     bunt = " bunt" in text or "Bunt" in pitch
-    (tactic,) = tactics(np.array([event]), np.array([bunt]), np.array([stole + caught > 0]))
     return {
         "event": EVENTS[event],
-        "tactic": TACTICS[tactic],
+        "tactic": _tactic(event, bunt, stole + caught > 0),
         "stole": BASES[stole],
         "caught": BASES[caught],
         "sacrifice": code.startswith("sac_"),
     }
+
+
+@cache
+def _tactic(event: Event, bunt: bool, steal: bool) -> str:
+    (tactic,) = tactics(np.array([event]), np.array([bunt]), np.array([steal]))
+    return str(TACTICS[tactic])
 
 
 def _running_event(play: FeedPlay) -> Event:

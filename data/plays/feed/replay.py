@@ -118,7 +118,9 @@ class _FeedReplay:
             yield row | {"event": EVENTS[Event.RUNNING_PLAY]}
 
     def _substitute(self, event: Json, half: int) -> None:
-        code, runners = code_of(event), list(self.now.runners)
+        if not ((code := code_of(event)) or "position" in event):  # as on nearly every pitch
+            return
+        runners = list(self.now.runners)
         if code in _SUBSTITUTIONS and "player" in event:
             self.entered.append(_substitute(event, half))
         if code == "pitching_substitution":

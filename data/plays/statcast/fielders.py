@@ -16,8 +16,8 @@ def fielding_substitutes(pitches: Pitches, rows: Ints) -> pd.Categorical:
     An export does not say whose slot one took. Without its fielders, it shows no substitute at all.
     """
     by_team = np.lexsort((pitches.half[rows], pitches.game[rows]))
-    at = rows[by_team]
-    fielders = [lookup(pitches.cells[name].take(at), _id) for name in FIELDERS]
+    cells = pitches.cells.take(at := rows[by_team])
+    fielders = [lookup(cells[name], _id) for name in FIELDERS]
     nine = np.array([pitches.pitcher[at], *fielders])
     same_team = ~starts(pitches.game[at], pitches.half[at]) & nine.all(axis=0)
     position, play = np.nonzero((nine != np.roll(nine, 1, axis=1)) & same_team)

@@ -85,8 +85,8 @@ def _plain_plays(pitches: Pitches) -> tuple[pd.DataFrame, Bools]:
 
 def _more_than_described(pitches: Pitches, rows: Ints, runs: Ints) -> Bools:
     """Whether the next batter's state shows an out, a run or an advance that goes unmentioned."""
-    text, event = pitches.cells["des"].take(rows), pitches.event[rows]
-    outs = lookup(pitches.cells["events"].take(rows), lambda code: _OUTS.get(code, 0))
+    cells, event = pitches.cells.take(rows), pitches.event[rows]
+    text, outs = cells["des"], lookup(cells["events"], lambda code: _OUTS.get(code, 0))
     more = pitches.outs[rows + 1] - pitches.outs[rows] != outs
     scored = np.flatnonzero(runs)
     scorers = pc.count_substring(text.take(scored).dictionary_decode(), " scores").to_numpy()

@@ -247,3 +247,12 @@ def test_a_minor_league_export_needs_its_own_scoring(pitches):
     with pytest.raises(bo.BaseoutError, match="major-league scoring would mislead"):
         bo.add_win_probability(plays)
     assert len(bo.add_win_probability(plays, league=2024)) == len(plays)
+
+
+def test_exports_with_and_without_the_pitches_places_are_read_together(pitches, tmp_path):
+    placed = pitches.assign(plate_x=0.1, plate_z=2.5)
+    bare = placed.drop(columns=["plate_x", "plate_z"]).assign(game_pk=placed.game_pk + 1)
+    for name, export in (("a.csv", placed), ("b.csv", bare)):
+        export.to_csv(tmp_path / name, index=False)
+    alone = [rows(bo.read_plays(export), ["event", "pitches"]) for export in (placed, bare)]
+    assert rows(bo.read_plays(tmp_path), ["event", "pitches"]) == alone[0] + alone[1]
