@@ -1,19 +1,15 @@
 """Win probability for many situations, as data frames."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
 from baseout.exact.game.solution import solve
 from baseout.exact.groups import distinct
-from baseout.model.arrays import Floats, Ints
+from baseout.model.arrays import Floats
 from baseout.model.count import BALLS, COUNTS, STRIKES
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, GameStates
 from baseout.model.labels import half_column, state_columns
-from baseout.model.progress import progress_over
 from baseout.model.situation_frame import SituationFrame
 from baseout.model.situation_grid import situation_grid
 
@@ -52,46 +48,15 @@ def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
     given = SituationFrame(situations, game)
     first, place = distinct(*given.codes(with_slots=game.has_lineups))
     values = np.empty((3 + given.has_count, len(first)))
-    # Rows that name no players are solved together, and show their own progress.
-    named = given.names_players(first)
-    with progress_over(int(named.sum()), "rows with players") as advance:
-        for spec, members, game_states in _by_game(game, given, first):
-            solution = solve(spec)
-            alike, among = solution.alike(game_states)
-            chances, leverage = solution.with_leverage(game_states[alike])
-            values[:2, members], values[2, members] = chances.T[:, among], leverage[among]
-            if given.has_count:
-                values[3, members] = solution.pitch_leverage(game_states[alike])[among]
-            advance(named[members].sum())
+    for spec, members, game_states in given.by_game(first):
+        solution = solve(spec)
+        alike, among = solution.alike(game_states)
+        chances, leverage = solution.with_leverage(game_states[alike])
+        values[:2, members], values[2, members] = chances.T[:, among], leverage[among]
+        if given.has_count:
+            values[3, members] = solution.pitch_leverage(game_states[alike])[among]
     frame = situations.assign(**_result_columns(*values.take(place, axis=1)))
     return game.about.assuming(*given.assumed).noted_on(frame)
-
-
-def _by_game(
-    game: GameSpec, given: SituationFrame, rows: Ints
-) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
-    """Indices into `rows` and their game states, by the game as its named players change it."""
-    order = np.argsort(rows)  # so that the first bad row is the one to be named
-    named = given.names_players(rows[order])
-    if (plain := order[~named]).size:
-        with given.blaming(rows[plain]):
-            game_states = game.game_states(given.numbers(rows[plain]))
-        yield game, plain, game_states
-    by_spec: dict[GameSpec, dict[int, GameStates]] = defaultdict(dict)
-    for index in order[named].tolist():
-        spec, game_state = given.placed(rows[index])
-        by_spec[spec][index] = game_state
-        if len(by_spec) == _GAMES_AT_ONCE:
-            yield from _emptied(by_spec)
-    yield from _emptied(by_spec)
-
-
-def _emptied(
-    by_spec: dict[GameSpec, dict[int, GameStates]],
-) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
-    while by_spec:
-        spec, found = by_spec.popitem()
-        yield spec, np.array([*found]), GameStates.join([*found.values()])
 
 
 def win_table(game: GameSpec) -> pd.DataFrame:

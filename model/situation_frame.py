@@ -18,7 +18,7 @@ from baseout.model.errors import BaseoutError, SituationError, logger
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import GameStates, least_scores
 from baseout.model.names import parse_names
-from baseout.model.progress import progress_bar
+from baseout.model.progress import progress_over
 from baseout.model.situation import FIRST_PITCH, MOST_SCORE, NOT_GIVEN, PLAYER_FIELDS, Situation
 
 FIELDS = (*(field.name for field in fields(Situation)), "home_lead", "balls", "strikes")
@@ -167,7 +167,7 @@ class SituationFrame:
         ]
         indices = indices[np.lexsort([rows[indices], *keys])]
         held: dict[GameSpec, dict[int, GameStates]] = defaultdict(dict)
-        with progress_bar(len(indices), "situations") as advance:
+        with progress_over(len(indices), "situations") as advance:
 
             def finished(spec: GameSpec) -> Iterator[tuple[GameSpec, Ints, GameStates]]:
                 found = held.pop(spec)

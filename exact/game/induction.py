@@ -6,6 +6,7 @@ The results are a home win and, where the rules allow one, a tie.
 """
 
 from functools import cache, cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from baseout.exact.groups import groups
 from baseout.exact.half_inning.lineup import HalfInning
 from baseout.exact.half_inning.starter import StarterInning
 from baseout.model.arrays import Floats, Ints
-from baseout.model.game_spec import GameSpec
+from baseout.model.game_spec import GameSpec, Offense
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
 from baseout.model.progress import progress_bar, progress_over
 from baseout.model.staff import BULLPEN
@@ -28,6 +29,8 @@ TIE = 1  # among the results, after a home win
 _BEYOND_REACH = 1e-14
 _TILTS = np.geomspace(0.002, 4, 24)  # Chernoff's bound is the best over these exponents
 _LARGEST_EXPONENT = 700.0  # short of overflow
+# By phase. They are kept with the side, so games that differ only in the other side share them.
+_HALF_INNINGS: WeakKeyDictionary[Offense, dict[int, HalfInning]] = WeakKeyDictionary()
 
 
 class Induction:
@@ -39,27 +42,19 @@ class Induction:
     def __init__(self, spec: GameSpec) -> None:
         self.spec, self.schedule = spec, spec.schedule
         self.results = 1 if self.schedule.last_inning is None else 2
-        (away, away_rows), (home, home_rows) = (side.distinct for side in spec.sides)
-        self._sides_alike = (
-            away.transitions is home.transitions
-            and np.array_equal(away_rows, home_rows)
-            and np.array_equal(away.probability, home.probability)
-        )
-        self._half_innings: dict[tuple[int, int], HalfInning] = {}
+        away, home = spec.sides
+        offenses = away, away if _alike(away, home) else home
+        self._half_innings = [(own, _HALF_INNINGS.setdefault(own, {})) for own in offenses]
         self._starter_innings: dict[tuple[int, int], StarterInning] = {}
         self._kernels: dict[tuple[int, int, bool], Floats] = {}
         self._ended: dict[int, Floats] = {}  # by half-innings before the steady inning's bottom
 
     def half_inning(self, side: int, inning: int, close: bool) -> HalfInning:
         """Against the bullpen."""
-        side, phase = key = (
-            AWAY if self._sides_alike else side,
-            self.spec.phase(side, inning, close),
-        )
-        if key not in self._half_innings:
-            moves = self.spec.sides[side].tables[phase, BULLPEN].moves
-            self._half_innings.setdefault(key, HalfInning(moves))
-        return self._half_innings[key]
+        (offense, solved), phase = self._half_innings[side], self.spec.phase(side, inning, close)
+        if phase not in solved:
+            solved.setdefault(phase, HalfInning(offense.tables[phase, BULLPEN].moves))
+        return solved[phase]
 
     def starter_inning(self, side: int, inning: int, close: bool) -> StarterInning:
         """Against the starter, and then the bullpen."""
@@ -186,6 +181,17 @@ class Induction:
                     values[::-1][first : first + count] = opening.swapaxes(1, 2)  # the other side's
         self.write_results(values, self.leads, inning, half)
         return values
+
+
+def _alike(away: Offense, home: Offense) -> bool:
+    """Whether they have the same tables against the bullpen."""
+    one, other = away.tables, home.tables
+    if one.transitions is not other.transitions or one.shape != other.shape:
+        return False
+    phases = range(away.phases)
+    return all(
+        np.array_equal(one[k, BULLPEN].probability, other[k, BULLPEN].probability) for k in phases
+    )
 
 
 def _log_moment(kernel: Floats) -> Floats:

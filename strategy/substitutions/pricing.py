@@ -24,6 +24,7 @@ from baseout.matchup.staffs import Mound, RatedStaff
 from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.game_spec import CLOSE, GameSpec, Offense, Phase
 from baseout.model.game_states import HOME, GameStates
+from baseout.model.progress import with_progress
 from baseout.model.staff import BULLPEN, Staff
 from baseout.model.states import LIVE, RUNNING
 from baseout.model.table import Table
@@ -98,7 +99,8 @@ class PricedChanges:
         found = self._values(first, GameStates.join([now, ahead, now.after(kind, state)]))
         swing = np.sqrt(moves[kind, state] @ (found[2:] - found[0]) ** 2)
         plain = not now.count[0] and first.once is None
-        values = [found[0] if plain and c is first else self._value(c) for c in changes]
+        each = with_progress(changes, len(changes), "options")
+        values = [found[0] if plain and c is first else self._value(c) for c in each]
         return Prices(np.array(values), float(abs(found[1] - found[0])), float(swing))
 
     def _value(self, change: Change) -> float:
