@@ -1,43 +1,37 @@
 """A game between leagues, sequences of tables or teams, put together for the engines."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from numbers import Real
 from typing import Any
 
 from baseout.data.files import PathLike
-from baseout.data.rules import load_rules
 from baseout.data.store.seasons import last_season
 from baseout.estimate.context import Context, observed_context
 from baseout.estimate.pitches import pitch_model
-from baseout.estimate.seasons import season
 from baseout.estimate.shrinkage import shrinkage_of
 from baseout.matchup.amateur_staffs import measured, pitches_as_usual
 from baseout.matchup.form import game_form
 from baseout.matchup.offenses import average_team, offense_of
-from baseout.matchup.player_finder import PlayerFinder
 from baseout.matchup.rosters import batter_for, pitcher_for
+from baseout.matchup.setting import AtBat, Batters, batting_of, for_year, setting_of
 from baseout.matchup.staffs import RatedStaff, relieved, staff_of
+from baseout.matchup.team_text import who_plays
 from baseout.model.about import About
-from baseout.model.checks import choice, instance, is_list, wrong_type
+from baseout.model.checks import choice, instance
 from baseout.model.errors import BaseoutError, SituationError
 from baseout.model.form import Form
 from baseout.model.game_spec import CLOSE, GameSpec, Offense
 from baseout.model.game_states import AWAY, HOME, SIDE_NAMES, SIDES, GameStates
 from baseout.model.league import League
 from baseout.model.players import Batter, ByPAResult, Pitcher, Player, PlayerT, find_each
-from baseout.model.roles import ROLE_NAMES, Role
 from baseout.model.rules import Rules
-from baseout.model.situation import MOST_SLOTS, Situation
+from baseout.model.situation import Situation
 from baseout.model.states import BASES, HALVES
 from baseout.model.table import Table
 from baseout.model.teams import Team, shared_starter, unshrunk_players
-
-Batters = Team | League | int | Table | Sequence[League | int | Table] | None
-_Batting = Team | League | Table
 
 
 @dataclass(frozen=True)
@@ -91,7 +85,7 @@ class Game(GameSpec):
 
     league: League
     teams: tuple[Team | None, Team | None]
-    batting: tuple[_Batting, _Batting]
+    batting: tuple[AtBat, AtBat]
     _context: Context | None
     _regress: bool
 
@@ -105,13 +99,13 @@ class Game(GameSpec):
         *,
         regress: bool = True,
     ) -> None:
-        named = instance("a game's first argument", _for_year(league), League | None, "a League")
+        named = instance("a game's first argument", for_year(league), League | None, "a League")
         instance("a game's rules", rules, Rules | str | os.PathLike | None, "Rules or a name")
         given = [side for side in (home, away) if isinstance(side, Team)]
         if shared := shared_starter(away, home):
             raise BaseoutError(f"{shared.name} cannot start for both sides")
-        league, played = _setting(named, rules, given)
-        batting = tuple(_batting(side, league, played, regress) for side in (away, home))
+        league, played = setting_of(named, rules, given)
+        batting = tuple(batting_of(side, league, played, regress) for side in (away, home))
         teams = [side for side in batting if isinstance(side, Team)]
         batting = tuple(measured(s, league, teams) if isinstance(s, Team) else s for s in batting)
         observed = choice("context", context, ("neutral", "observed")) == "observed"
@@ -265,7 +259,7 @@ class Game(GameSpec):
             return None
         return staff_of(self.league, fielding, self._park, self.rules.innings)
 
-    def _offense(self, side: int, batting: _Batting, staff: RatedStaff | None) -> Offense:
+    def _offense(self, side: int, batting: AtBat, staff: RatedStaff | None) -> Offense:
         return offense_of(self.league, batting, staff, self._context, side)
 
     def _due(self, spot: Situation) -> tuple[int, Batter | None]:
@@ -317,7 +311,7 @@ class Game(GameSpec):
         rosters = {
             f"{side}_{part}": text
             for side, team in zip(SIDE_NAMES, self.teams, strict=True)
-            for part, text in (_who_plays(team) if team else {}).items()
+            for part, text in (who_plays(team) if team else {}).items()
         }
         return About("; ".join(data), self.rules.name, context, self._shrinkage(), **rosters)
 
@@ -347,85 +341,12 @@ def _changed_spec(game: Game, change: _Change) -> GameSpec:
     return GameSpec(game.rules, sides, game.close, about, game.pitches)
 
 
-def _who_plays(team: Team) -> dict[str, str]:
-    """The batting order, the rotation if no one starter is chosen, and the bullpen."""
-    pooled = team.rotation if team.starter and team.starter.pooled else ()
-    groups = {"lineup": team.lineup, "rotation": pooled}
-    told = {part: ", ".join(player.name for player in own) for part, own in groups.items()}
-    if team.reserves and (share := team.reserves.shares_of(team.lineup).mean()):
-        told["lineup"] += f"; the bench takes {share:.0%} of their turns"
-    told["bullpen"] = _who_relieves(team) if team.has_pitchers else ""
-    if told["bullpen"] and not (team.starter or team.amateur):
-        told["bullpen"] += "; with no starter, from the first inning"
-    return told
-
-
-def _who_relieves(team: Team) -> str:
-    if team.relief is None:
-        return f"{team.bullpen.name}, as one pitcher" if team.bullpen else "the league's average"
-    if team.amateur and team.relief_usage and not team.roles:
-        return (
-            ", ".join(pitcher.name for pitcher in team.relief.pitchers) + ", in their usual shares"
-        )
-    usual = list(zip(team.relief.pitchers, team.relief.main_roles(), strict=True))
-    groups = {
-        name: [pitcher.name for pitcher, role in usual if role == name]
-        for name in (ROLE_NAMES[Role.CLOSER], ROLE_NAMES[Role.SETUP])
-    }
-    told = [f"{', '.join(names)} ({role})" for role, names in groups.items() if names]
-    if others := len(usual) - sum(map(len, groups.values())):
-        told[-1] += f" and {others} more"
-    resting = ", ".join(pitcher.name for pitcher in team.unavailable)
-    return ", ".join(told) + (resting and f"; unavailable: {resting}")
-
-
-def _setting(
-    league: League | None, rules: Rules | PathLike | None, teams: list[Team]
-) -> tuple[League, Rules]:
-    """The league and the rules. Amateurs are never left to a major-league season or its rules."""
-    own = (PlayerFinder.of_team(team).league for team in teams if team.season)
-    chosen = league or next(own, None) or season()
-    named = rules or (None if any(team.amateur for team in teams) else chosen.rules)
-    if named is None:
-        raise BaseoutError("an amateur league or team needs its rules, such as little-league")
-    played = load_rules(named)
-    playing = [team.under(played) for team in teams]
-    if playing and all(team.amateur for team in playing) and chosen.is_season:
-        chosen = playing[0].league or chosen
-    return chosen.under(played), played
-
-
-def _batting(side: Batters, league: League, rules: Rules, regress: bool) -> _Batting:
-    if isinstance(side, Team):
-        return side.under(rules) if regress else side.under(rules).unshrunk()
-    if (side := _for_year(side)) is None or isinstance(side, League):
-        return side.under(rules) if side else league
-    return _tables(side)
-
-
-def _for_year(value: Any) -> Any:
-    """The season's league if the value is a whole number, and otherwise the value itself."""
-    is_year = isinstance(value, Real) and not isinstance(value, bool) and float(value).is_integer()
-    return season(int(value)) if is_year else value
-
-
-def _tables(side: Any) -> Table:
-    if isinstance(side, League | Table):
-        return side.table if isinstance(side, League) else side
-    if not is_list(side):
-        raise wrong_type("a side", side, "a Team, a League, a Table or a list of the last two")
-    side = [instance("a side", _for_year(x), League | Table, "a League") for x in side]
-    if not 1 <= len(side) <= MOST_SLOTS:
-        raise BaseoutError(f"a side takes 1 to {MOST_SLOTS} tables, not {len(side)}")
-    return Table.stack([_tables(entry) for entry in side])
-
-
 def _told(spot: Situation, team: int, **fields: Any) -> Situation:
     """The situation with some of one team's fields replaced, such as `up` for `away_up`."""
     return replace(spot, **{f"{SIDE_NAMES[team]}_{name}": v for name, v in fields.items()})
 
 
-def _with_pinch_hitter(batting: _Batting, slot: int, batter: Batter) -> Team:
+def _with_pinch_hitter(batting: AtBat, slot: int, batter: Batter) -> Team:
     if isinstance(batting, Table):
         raise BaseoutError("a pinch hitter needs a team or a league at bat, not bare tables")
     team = average_team(batting) if isinstance(batting, League) else batting

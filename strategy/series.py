@@ -9,7 +9,8 @@ import pandas as pd
 
 from baseout.exact.scores import FinalScores, final_scores
 from baseout.exact.win import win_probability
-from baseout.matchup.game import Batters, Game
+from baseout.matchup.game import Game
+from baseout.matchup.setting import Batters
 from baseout.model.game_states import AWAY, HOME
 from baseout.model.series import series_parks
 from baseout.model.teams import Team, shared_starter

@@ -10,6 +10,7 @@ from baseout.matchup.game import Game
 from baseout.model.errors import BaseoutError, SituationError
 from baseout.model.game_states import SIDE_NAMES
 from baseout.model.hook import DURING, ENDED
+from baseout.model.progress import with_progress
 from baseout.model.situation import Situation
 from baseout.model.states import ACCOUNTED, HALVES
 from baseout.strategy.decisions.decision import within_error
@@ -87,7 +88,8 @@ def pull_chart(
         )
     pitchers, rows = relievers_of(position_of(game, spot), available), []
     usual_last = int(game.sides[side].staff.usual_starter(game.schedule.innings)[0].sum())
-    for inning in range(2, min(hook.innings, game.schedule.innings) + 1):
+    innings = range(2, min(hook.innings, game.schedule.innings) + 1)
+    for inning in with_progress(innings, len(innings), "innings"):
         cells = list(_cells(game, replace(spot, inning=inning)))
         if not cells:
             continue
