@@ -6,6 +6,7 @@ from typing import Any
 
 import jiter
 import pandas as pd
+import pyarrow as pa
 
 from baseout.data.archives import Member, Sources, members, with_progress
 from baseout.data.files import decode
@@ -175,6 +176,7 @@ class _SourceReader:
 
     def _plays(self, form: TableFormat, cells: Cells) -> Iterator[NamedPlays]:
         """The table's plays. After a bad cell, it is read again without that cell's game."""
+        pa.default_memory_pool().release_unused()  # numpy cannot reuse what Arrow has freed
         while len(cells):
             try:
                 if form == formats.STATCAST:
