@@ -7,7 +7,6 @@ import numpy as np
 from baseout.matchup.game import Game
 from baseout.matchup.staffs import RatedStaff
 from baseout.model.game_spec import Offense
-from baseout.model.league import League
 from baseout.model.players import Batter, Line
 from baseout.model.situation import Situation
 from baseout.model.states import HALVES
@@ -32,10 +31,8 @@ class AveragedGame(Game):
             return runners
         return (_as_one_runner(team) if team else None,) * len(runners)
 
-    def _offense(
-        self, side: int, batting: Team | League | Table, staff: RatedStaff | None
-    ) -> Offense:
-        offense = super()._offense(side, batting, staff)
+    def _offense(self, side: int, tables: Table, staff: RatedStaff | None) -> Offense:
+        offense = super()._offense(side, tables, staff)
         # Against a starter the slots stay, since they count his times through the order.
         slots = np.zeros(offense.slots if offense.stages > 1 else 1, int)
         return replace(offense, tables=offense.tables.mean(2)[:, :, None][:, :, slots])

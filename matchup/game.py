@@ -1,7 +1,7 @@
 """A game between leagues, sequences of tables or teams, put together for the engines."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -14,7 +14,7 @@ from baseout.estimate.pitches import pitch_model
 from baseout.estimate.shrinkage import shrinkage_of
 from baseout.matchup.amateur_staffs import measured, pitches_as_usual
 from baseout.matchup.form import game_form
-from baseout.matchup.offenses import average_team, offense_of
+from baseout.matchup.offenses import Facing, average_team, offense_of, tables_against
 from baseout.matchup.rosters import batter_for, pitcher_for
 from baseout.matchup.setting import AtBat, Batters, batting_of, for_year, setting_of
 from baseout.matchup.staffs import RatedStaff, relieved, staff_of
@@ -99,6 +99,18 @@ class Game(GameSpec):
         *,
         regress: bool = True,
     ) -> None:
+        _completed([(self, self._set_up(league, rules, context, away, home, regress))])
+
+    def _set_up(
+        self,
+        league: League | int | None,
+        rules: Rules | PathLike | None,
+        context: str,
+        away: Batters,
+        home: Batters,
+        regress: bool = True,
+    ) -> list[Facing]:
+        """All but the tables. Returns the sides for which those are needed."""
         named = instance("a game's first argument", for_year(league), League | None, "a League")
         instance("a game's rules", rules, Rules | str | os.PathLike | None, "Rules or a name")
         given = [side for side in (home, away) if isinstance(side, Team)]
@@ -117,9 +129,7 @@ class Game(GameSpec):
             _context=observed_context(league) if observed else None,
             _regress=regress,
         )
-        away_bats, home_bats = (self._offense(s, batting[s], self._staff(s)) for s in SIDES)
-        pitches = partial(pitch_model, league)
-        super().__init__(played, (away_bats, home_bats), CLOSE, self._about(), pitches)
+        return [Facing(league, batting[side], self._staff(side)) for side in SIDES]
 
     def __repr__(self) -> str:
         return f"Game({self.about})"
@@ -259,8 +269,8 @@ class Game(GameSpec):
             return None
         return staff_of(self.league, fielding, self._park, self.rules.innings)
 
-    def _offense(self, side: int, batting: AtBat, staff: RatedStaff | None) -> Offense:
-        return offense_of(self.league, batting, staff, self._context, side)
+    def _offense(self, side: int, tables: Table, staff: RatedStaff | None) -> Offense:
+        return offense_of(tables, staff, self._context, side)
 
     def _due(self, spot: Situation) -> tuple[int, Batter | None]:
         """The slot that is up, from 0, and the named batter if he changes its tables."""
@@ -321,6 +331,25 @@ class Game(GameSpec):
         return shrinkage_of(self.league, [*playing, *others], dated)
 
 
+def games_between(
+    league: League, context: str, matchups: Sequence[tuple[Rules, Team, Team]]
+) -> list[Game]:
+    """A game for each of some rules, visitors and home teams, sooner than one at a time."""
+    games = [object.__new__(Game) for _ in matchups]
+    pairs = zip(games, matchups, strict=True)
+    _completed([(game, game._set_up(league, own[0], context, *own[1:])) for game, own in pairs])
+    return games
+
+
+def _completed(games: Sequence[tuple[Game, list[Facing]]]) -> None:
+    """Give games that have been set up their tables, which are fitted together."""
+    tables = iter(tables_against([side for _, sides in games for side in sides]))
+    for game, sides in games:
+        away, home = (game._offense(side, next(tables), sides[side].staff) for side in SIDES)
+        pitches = partial(pitch_model, game.league)
+        GameSpec.__init__(game, game.rules, (away, home), CLOSE, game._about(), pitches)
+
+
 @lru_cache(maxsize=32)
 def _changed_spec(game: Game, change: _Change) -> GameSpec:
     """The game with a pinch hitter or a reliever in it. The latest few are kept, as solved."""
@@ -334,7 +363,7 @@ def _changed_spec(game: Game, change: _Change) -> GameSpec:
         fielding = game.teams[1 - side] if staff else None
         staff = relieved(game.league, fielding, change.reliever, park, change.inning)
         told.append(f"{change.reliever.name} finishes this half-inning")
-    offense = game._offense(side, batting, staff)
+    offense = game._offense(side, tables_against([Facing(game.league, batting, staff)])[0], staff)
     sides = (offense, game.sides[HOME]) if side == AWAY else (game.sides[AWAY], offense)
     shrinkage = game._shrinkage(*filter(None, [change.batter, change.reliever]))
     about = replace(game.about, shrinkage=shrinkage, assumed=", ".join(told))

@@ -1,7 +1,9 @@
 """One side's tables against the other side's pitchers."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from baseout.estimate.seasons import season
 from baseout.estimate.shrinkage import league_shares, player_shares
 from baseout.matchup.player_finder import league_on
 from baseout.matchup.staffs import RatedStaff
-from baseout.matchup.tables import lineup_tables
+from baseout.matchup.tables import LineupLines, lineup_tables
 from baseout.model.arrays import Floats
 from baseout.model.game_spec import Offense
 from baseout.model.league import League
@@ -23,26 +25,36 @@ from baseout.model.table import PickedTables, Table
 from baseout.model.teams import SLOTS, Team
 
 
+class Facing(NamedTuple):
+    """A side in a league, and the pitchers whom it faces."""
+
+    league: League
+    batting: Team | League | Table
+    staff: RatedStaff | None
+
+
 def offense_of(
-    league: League,
-    batting: Team | League | Table,
-    staff: RatedStaff | None,
-    context: Context | None,
-    side: int,
+    tables: Table, staff: RatedStaff | None, context: Context | None, side: int
 ) -> Offense:
-    """A side against a staff. It has one phase unless the roles or the context tell them apart."""
+    """From `tables_against` a staff. It has one phase unless roles or context tell them apart."""
     rows, rated = (staff.rows, staff.rated) if staff else (np.zeros((1, 1), np.intp), False)
-    tables = PickedTables(tables_against(league, batting, staff), rows)
-    return Offense(context.apply(tables, side, rated) if context else tables, staff or Staff())
+    picked = PickedTables(tables, rows)
+    return Offense(context.apply(picked, side, rated) if context else picked, staff or Staff())
 
 
-def tables_against(
-    league: League, batting: Team | League | Table, staff: RatedStaff | None
-) -> Table:
-    """A side's tables [row, slot], for each row of a staff's mound.
+def tables_against(sides: Sequence[Facing]) -> list[Table]:
+    """Each side's tables [row, slot], for each row of its staff's mound.
 
     With no staff to face there is one row, in which its batters hit as they are rated.
     """
+    found = [_tables_or_lines(*side) for side in sides]
+    fitted = iter(lineup_tables([own for own in found if isinstance(own, LineupLines)]))
+    return [next(fitted) if isinstance(own, LineupLines) else own for own in found]
+
+
+def _tables_or_lines(
+    league: League, batting: Team | League | Table, staff: RatedStaff | None
+) -> Table | LineupLines:
     if isinstance(batting, League):
         if staff is None:
             return batting.table[None, None]
@@ -51,11 +63,10 @@ def tables_against(
         own, lineup, rest = batting.league or league, batting.lineup, batting.reserves
         batters = (*lineup, rest.batter) if rest else lineup
         if staff is None:
-            lines = player_shares(own, batters)
+            lines = player_shares(own, batters)[None]
         else:
             lines = staff.mound.lines(own, batters, _between_eras(league, batting, staff))
-        tables = lineup_tables(own, lineup, lines, rest)
-        return tables if staff else tables[None]
+        return LineupLines(own, lineup, lines, rest)
     tables = batting if batting.shape else batting[None]
     if staff is None:
         return tables[None]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
+from more_itertools import chunked
 
 from baseout.data.store.game_logs import GameLog, game_log
 from baseout.data.store.games import ScheduledGame
@@ -11,27 +12,13 @@ from baseout.estimate.in_season.outlook import Outlook
 from baseout.estimate.projection import require_projectable
 from baseout.exact.game.pregame import ROUGHLY, pregame_scores
 from baseout.exact.scores import FinalScores
-from baseout.matchup.game import Game
-from baseout.matchup.season_players import ProjectedPlayers, SeasonPlayers, season_players
-from baseout.model.game_states import SIDES
-from baseout.model.rules import PRESETS, season_rules
+from baseout.matchup.game import Game, games_between
+from baseout.matchup.season_players import ProjectedPlayers, SeasonPlayers
+from baseout.model.game_states import AWAY, HOME
+from baseout.model.rules import PRESETS, Rules, season_rules
 from baseout.model.teams import Team
 
-
-def pregame(
-    game: ScheduledGame, context: str = "observed", players: SeasonPlayers | None = None
-) -> Game:
-    """A real game from its starting lineups and starters, by default as in the preseason.
-
-    The context, the hook and the park are as of the season before. Of the game's own season this
-    reads only the rules, which hand each player bats or throws with, and what `players` know.
-    """
-    players = players or season_players(game.season, projected=True)
-    rules = PRESETS["mlb-classic"] if game.postseason else season_rules(game.season)
-    if game.innings != rules.innings:
-        rules = rules.changed({"innings": game.innings})
-    away, home = (_team(game, side, players) for side in SIDES)
-    return Game(players.league, rules, context, away, home)
+_GAMES_TOGETHER = 4
 
 
 def pregames(
@@ -41,6 +28,9 @@ def pregames(
     context: str = "observed",
 ) -> Iterator[Game]:
     """Each game as it looked from earlier seasons.
+
+    The context, the hook and the park are as of the season before. Of a game's own season this
+    reads only the rules, its starting lineups, and which hand each player bats or throws with.
 
     If `in_season`, they also use what was known that morning. The games are then of one season, in
     order of date, and its `log` is by default the store's.
@@ -55,7 +45,9 @@ def pregames(
             for game in games
             for side in zip(game.teams, game.batters, game.starters, strict=True)
         )
-        yield from (pregame(game, context, players) for game in games)
+        for some in chunked(games, _GAMES_TOGETHER):
+            matchups = [(_rules(g), _team(g, AWAY, players), _team(g, HOME, players)) for g in some]
+            yield from games_between(players.league, context, matchups)
 
 
 def pregame_forecasts(
@@ -69,6 +61,11 @@ def pregame_forecasts(
     for played in pregames(scheduled, in_season, log, context):
         finals = pregame_scores(played, played.form(form), negligible=ROUGHLY)
         yield FinalScores(finals.trimmed(), played.about)
+
+
+def _rules(game: ScheduledGame) -> Rules:
+    rules = PRESETS["mlb-classic"] if game.postseason else season_rules(game.season)
+    return rules if game.innings == rules.innings else rules.changed({"innings": game.innings})
 
 
 def _team(game: ScheduledGame, side: int, players: SeasonPlayers) -> Team:

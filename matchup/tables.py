@@ -5,8 +5,10 @@ league's. The platoon effect, the park and the time through the order scale them
 league's table is then reweighted to that line, with the batter's own tactics and his runners.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from baseout.data.store.seasons import last_season
 from baseout.estimate.habits import Habits, habits
 from baseout.estimate.reweight import reweight
 from baseout.estimate.shrinkage import league_shares, player_shares
+from baseout.exact.groups import groups
 from baseout.matchup.running import among, batters_before, behind
 from baseout.matchup.tactics import own_tactics
 from baseout.model.arrays import Floats, Ints
@@ -25,6 +28,7 @@ from baseout.model.reserves import Reserves
 from baseout.model.staff import BULLPEN
 from baseout.model.table import Table, unchecked_table
 
+_LINES_A_BATCH = 600  # more would not fit in the processor's cache
 _BATS = {hand: row for row, hand in enumerate((*BATS, None))}
 _THROWS = {hand: row for row, hand in enumerate((*THROWS, None))}
 
@@ -79,19 +83,66 @@ def unordered_tables(
     return among(league, own_tables(league, own, np.arange(len(batters)), lines), own, runners)
 
 
-def lineup_tables(
-    league: League, lineup: Sequence[Batter], lines: Floats, reserves: Reserves | None = None
-) -> Table:
-    """Tables for a batting order's `lines` [..., slot, outcome], each behind the batters before.
+class LineupLines(NamedTuple):
+    """A batting order's `lines` [row, slot, outcome] in a league.
 
     With `reserves`, the lines end with the bench's, which takes its share of each slot.
     """
-    own = habits(league, [*lineup, reserves.batter] if reserves else lineup)
-    if reserves:
-        lines = reserves.mixed(lineup, lines)
-        own = Habits(reserves.mixed(lineup, own.factors), own.known[:-1], own.samples[:-1])
-    order = np.arange(len(lineup))
-    return behind(league, own_tables(league, own, order, lines), own, batters_before(order))
+
+    league: League
+    lineup: Sequence[Batter]
+    lines: Floats
+    reserves: Reserves | None = None
+
+    @property
+    def batters(self) -> Sequence[Batter]:
+        return [*self.lineup, self.reserves.batter] if self.reserves else self.lineup
+
+
+def lineup_tables(orders: Sequence[LineupLines]) -> list[Table]:
+    """Each order's tables [row, slot], behind the batters before.
+
+    Several are fitted together, which takes half as long as one at a time.
+    """
+    alike = defaultdict[tuple[League, bool], list[int]](list)
+    for number, order in enumerate(orders):
+        # A line with none of some outcome needs further plays, which the others' should not get.
+        alike[order.league, bool(order.lines.all())].append(number)
+    made: dict[int, Table] = {}
+    for (league, _), numbers in alike.items():
+        sizes = np.cumsum([orders[k].lines[..., 0].size for k in numbers])
+        for _, batch in groups(sizes // _LINES_A_BATCH):
+            chosen = [numbers[k] for k in batch]
+            made |= zip(chosen, _together(league, [orders[k] for k in chosen]), strict=True)
+    return [made[number] for number in range(len(orders))]
+
+
+def _together(league: League, orders: Sequence[LineupLines]) -> Iterator[Table]:
+    """A slot that several orders share, as when one has a pinch hitter, is fitted once."""
+    everyone = habits(league, [batter for order in orders for batter in order.batters])
+    everyone = everyone._replace(factors=everyone.factors.copy())
+    start, count, seen = 0, 0, dict[tuple[int, bytes, bytes], Ints]()
+    batters, lines, places = [], [], []
+    for _, lineup, own, reserves in orders:
+        slots, start = np.arange(start, start + len(lineup)), start + own.shape[1]
+        if reserves:
+            everyone.factors[slots] = reserves.mixed(lineup, everyone.factors[slots[0] : start])
+            own = reserves.mixed(lineup, own)
+        keys = [
+            (id(batter), everyone.factors[slots[k]].tobytes(), own[:, k].tobytes())
+            for k, batter in enumerate(lineup)
+        ]
+        new = [k for k, key in enumerate(keys) if key not in seen]
+        numbers = count + np.arange(len(own) * len(new)).reshape(len(own), len(new))
+        seen |= zip([keys[k] for k in new], numbers.T, strict=True)
+        count += numbers.size
+        batters.append(np.broadcast_to(slots[new], numbers.shape))
+        lines.append(own[:, new].reshape(-1, own.shape[2]))
+        places.append((slots, np.transpose([seen[key] for key in keys]).copy()))
+    tables = own_tables(league, everyone, np.concatenate(batters, axis=None), np.vstack(lines))
+    for slots, place in places:
+        theirs = Habits._make(field[slots] for field in everyone)
+        yield behind(league, tables[place], theirs, batters_before(np.arange(len(slots))))
 
 
 def own_tables(league: League, own: Habits, batter: Ints, lines: Floats) -> Table:

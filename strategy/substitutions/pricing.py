@@ -6,9 +6,10 @@ only the side at bat, so the side in the field is solved once for all of them.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
+from more_itertools import partition
 
 from baseout.estimate.context import Covariates, covariates_of, observed_context
 from baseout.exact.game.batting import Batting
@@ -18,7 +19,7 @@ from baseout.exact.game.wp_changes import RESULT_WORTH
 from baseout.exact.half_inning.lineup import running_closure
 from baseout.exact.half_inning.steps import steps_of
 from baseout.matchup.game import Game
-from baseout.matchup.offenses import tables_against
+from baseout.matchup.offenses import Facing, tables_against
 from baseout.matchup.phases import phased
 from baseout.matchup.staffs import Mound, RatedStaff
 from baseout.model.arrays import Bools, Floats, Ints
@@ -68,11 +69,10 @@ class PricedChanges:
         now, inning = position.game_state, position.inning
         waiting = position.batting[1 - side], position.staff(1 - side)
         wanted = self._wanted(1 - side, waiting[1], inning, bool(now.starter_in[0, 1 - side]))
-        (self._waiting,) = _sides(self._setting, 1 - side, waiting[0], [waiting[1]], [wanted])
-        self._at_bat: dict[tuple[int, int], _Side] = {}
+        requests = [_Request(1 - side, waiting[0], [waiting[1]], [wanted])]
         self._solvers: dict[_Side, SidesApart] = {}
         lineups = {id(b): b for c in changes for b in (c.batting, c.once) if b is not None}
-        for key, batting in lineups.items():
+        for batting in lineups.values():
             own = [c for c in changes if c.batting is batting or c.once is batting]
             staffs = {id(change.staff): change.staff for change in own}
             cells: dict[int, Bools] = {}
@@ -81,8 +81,19 @@ class PricedChanges:
                 finishes = facing and c.staff is not None and not (c.staff.has_starter or c.leaves)
                 wanted = self._wanted(side, c.staff, inning, facing, finishes)
                 cells[id(c.staff)] = wanted | cells.get(id(c.staff), wanted)
-            made = _sides(self._setting, side, batting, [*staffs.values()], [*cells.values()])
-            self._at_bat |= {(key, staff): own for staff, own in zip(staffs, made, strict=True)}
+            # Where there is no staff the batters hit as they are rated, so that is made apart.
+            for keys in partition(lambda key: key == id(None), staffs):
+                if own_keys := list(keys):
+                    against = [staffs[key] for key in own_keys]
+                    requests.append(_Request(side, batting, against, [cells[k] for k in own_keys]))
+        league = self._setting.league
+        tables = tables_against([Facing(league, own.batting, own.everyone) for own in requests])
+        (self._waiting,), *made = map(partial(_sides, self._setting), requests, tables)
+        self._at_bat = {
+            (id(request.batting), id(staff)): own
+            for request, sides in zip(requests[1:], made, strict=True)
+            for staff, own in zip(request.staffs, sides, strict=True)
+        }
 
     def prices(self, changes: Sequence[Change]) -> Prices:
         """Of some of its changes, each of which may have been given another game state."""
@@ -160,33 +171,45 @@ class PricedChanges:
         return wanted
 
 
-def _sides(
-    setting: Game,
-    side: int,
-    batting: Batters,
-    staffs: Sequence[RatedStaff | None],
-    wanted: Sequence[Bools],
-) -> list[_Side]:
-    """One lineup against each staff. A cell that is not `wanted` gets the staff's first table."""
-    rated = [staff for staff in staffs if staff]
-    if len(rated) < len(staffs) > 1:
-        alone = zip(staffs, wanted, strict=True)
-        return [_sides(setting, side, batting, [own], [cells])[0] for own, cells in alone]
-    columns, start = [], 0
-    for staff, cells in zip(staffs, wanted, strict=True):
-        phase, stage = cells.nonzero()
-        rows = np.broadcast_to(staff.rows if staff else 0, cells.shape)[cells]
-        named = staff.rated[stage] if staff else stage > 0
-        columns.append([start + rows, phase, named, np.full_like(phase, cells.shape[1] > 1)])
-        start += len(staff.mound) if staff else 1
-    row, phase, named, staged = np.hstack(columns)
-    used, number = np.unique(row, return_inverse=True)
-    everyone = None
-    if rated:
+@dataclass(frozen=True, eq=False)
+class _Request:
+    """One lineup against some staffs, or against none, in the cells that are `wanted` of each."""
+
+    side: int
+    batting: Batters
+    staffs: Sequence[RatedStaff | None]
+    wanted: Sequence[Bools]
+
+    @cached_property
+    def cells(self) -> Ints:
+        """For each one: its row of the joined mounds, its phase, if rated, and if it has stages."""
+        columns, start = [], 0
+        for staff, cells in zip(self.staffs, self.wanted, strict=True):
+            phase, stage = cells.nonzero()
+            rows = np.broadcast_to(staff.rows if staff else 0, cells.shape)[cells]
+            named = staff.rated[stage] if staff else stage > 0
+            columns.append([start + rows, phase, named, np.full_like(phase, cells.shape[1] > 1)])
+            start += len(staff.mound) if staff else 1
+        return np.hstack(columns)
+
+    @cached_property
+    def rows(self) -> tuple[Ints, Ints]:
+        """The rows that are used, and each cell's place among them."""
+        return np.unique(self.cells[0], return_inverse=True)
+
+    @property
+    def everyone(self) -> RatedStaff | None:
+        """One staff with the `rows` of all."""
+        if not (rated := [staff for staff in self.staffs if staff]):
+            return None
         mound = Mound.joined([staff.mound for staff in rated])
-        mound = replace(mound, mixtures=mound.mixtures[used])
-        everyone = replace(rated[0], mound=mound)
-    tables = tables_against(setting.league, batting, everyone)
+        return replace(rated[0], mound=replace(mound, mixtures=mound.mixtures[self.rows[0]]))
+
+
+def _sides(setting: Game, request: _Request, tables: Table) -> list[_Side]:
+    """From the tables against `everyone`. A cell that is not wanted gets its staff's first."""
+    side, staffs, wanted = request.side, request.staffs, request.wanted
+    (_, phase, named, staged), number = request.cells, request.rows[1]
     if setting.observed:
         covariates = covariates_of(tables[:1]) + Covariates.PITCHERS * staged[:, None]
         context = observed_context(setting.league)

@@ -16,7 +16,7 @@ from baseout.compare.backtest import bundled_backtest, forecast_games
 from baseout.compare.backtest_games import BacktestGames, games_to_forecast
 from baseout.data.store import bundle
 from baseout.data.store.seasons import seasons
-from baseout.matchup.pregame import pregame, pregame_forecasts
+from baseout.matchup.pregame import pregame_forecasts, pregames
 
 SEASON = 2024
 EVERY = 300
@@ -125,6 +125,9 @@ def test_other_processes_give_the_same_forecasts():
 
 
 def test_a_game_is_played_under_its_own_rules_with_its_own_pitcher_at_bat():
+    def pregame(game):
+        return next(pregames([game]))
+
     scheduled = games_to_forecast(2021, None).scheduled
     short = pregame(
         next(game for game in scheduled if game.innings == 7 and game.teams[1] == "ATL")

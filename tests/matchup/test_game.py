@@ -12,6 +12,7 @@ from tables import rules
 import baseout as bo
 from baseout.data.store.players import season_rosters
 from baseout.estimate.hooks import season_hook
+from baseout.matchup.game import games_between
 from baseout.model.game_states import AWAY
 from baseout.model.hook import DURING, ENDED
 from baseout.model.players import PA_RESULTS
@@ -222,3 +223,18 @@ def test_an_extreme_park_favours_neither_side_against_an_average_opponent():
     assert at_home == pytest.approx(
         bo.win_probability(bo.Game(2025, away=rockies)).away_win, abs=0.01
     )
+
+
+def test_games_made_together_are_those_made_alone():
+    """The second differs from the first in one batter, and the third has a line with no triples."""
+    line = bo.Line(walks=50, singles=100, doubles=20, triples=0, home_runs=20, outs=400)
+    slow = bo.Batter("Slow", line, regressed=True)
+    visitors = [BRAVES, BRAVES.with_batter(2, BRAVES.bench[0]), BRAVES.with_batter(2, slow)]
+    matchups = [(GAME.rules, team, YANKEES) for team in visitors]
+    together = games_between(GAME.league, "observed", matchups)
+    for game, team in zip(together, visitors, strict=True):
+        alone = bo.Game(GAME.league, GAME.rules, "observed", team, YANKEES)
+        assert game.about == alone.about
+        for own, expected in zip(game.sides, alone.sides, strict=True):
+            assert len(own.tables.transitions) == len(expected.tables.transitions)
+            assert abs(own.tables[0].moves - expected.tables[0].moves).max() < 1e-11
