@@ -73,10 +73,10 @@ def _contents(games: Games, success: Rates, bullpens: bool) -> dict[str, object]
 
 def _tables(games: list[Game], success: Rates, bullpens: bool) -> list[str]:
     """Each game packed as finely as fits. The first game that does not fit stops the work."""
-    tabulated, tables, level = [], [], -1  # the finest is first tried with quick deflating
+    tabulated, tables, level = [], [], 0
     for game in games:
         tabulated.append(latest := tabulate(game, success=success, bullpens=bullpens))
-        tables.append(packed(latest, latest["coarsenings"][max(level, 0)], level < 0))
+        tables.append(packed(latest, latest["coarsenings"][level]))
         while sum(map(len, tables)) > _MOST_TABLE_BYTES:
             if (level := level + 1) == len(latest["coarsenings"]):
                 raise BaseoutError(_too_large(games, bullpens))

@@ -8,18 +8,16 @@ higher byte in turn, because bytes of the same significance deflate far better t
 
 import base64
 import json
-import zlib
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from baseout.model.arrays import Ints
 from baseout.web.tabulation import Json
 from baseout.web.tabulation.rounded import Factors, Rounded
 
-_QUICK = 4  # this level of deflating takes half the time, for a page that is 3% larger
 
-
-def packed(game: Json, coarsening: float = 1.0, quick: bool = False) -> str:
+def packed(game: Json, coarsening: float = 1.0) -> str:
     """`coarsening` multiplies the rounding step of factors and elastic arrays, to save space."""
     arrays = bytearray()
     layouts: dict[Rounded, Json] = {}
@@ -32,18 +30,17 @@ def packed(game: Json, coarsening: float = 1.0, quick: bool = False) -> str:
             planes = _byte_planes(Rounded(value.values, step))
             where = {"offset": len(arrays), "planes": len(planes)}
             layouts[value] = {"shape": value.values.shape, "step": step, **where}
-            arrays.extend(planes.tobytes())
+            arrays.extend(planes.data)
         return layouts[value]
 
     text = json.dumps(game, default=described, separators=(",", ":"), allow_nan=False).encode()
     content = len(text).to_bytes(4, "little") + text + arrays
-    level = _QUICK if quick else zlib.Z_DEFAULT_COMPRESSION
-    return base64.b64encode(zlib.compress(content, level)).decode()
+    return base64.b64encode(zlib_ng.compress(content)).decode()
 
 
 def _byte_planes(array: Rounded) -> Ints:
     """[byte, number], without the high bytes that are all zero."""
     steps = array.steps.ravel()
-    signed = (2 * np.abs(steps) + (steps < 0)).astype("<u8")
+    signed = np.asarray(2 * np.abs(steps) + (steps < 0), "<i8")
     used = (int(signed.max(initial=0)).bit_length() + 7) // 8
-    return np.asarray(signed.view(np.uint8).reshape(-1, 8).T[:used])
+    return np.ascontiguousarray(signed.view(np.uint8).reshape(-1, 8).T[:used])

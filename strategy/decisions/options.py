@@ -106,9 +106,11 @@ class OptionSet:
             return replace(bunt, habit=None if batter else 1.0)
         own = self._habits(batter)
         rate = with_odds(bunt.success_rate or 0.0, float(own.factors[0, Habit.BUNTING]))
+        assumed = bunt.assumed
         if own.known[0, Habit.BUNTING]:
-            bunt = replace(bunt, assumed=f"{bunt.assumed}, allowing for the batter's shrunk record")
-        return replace(bunt, success_rate=rate, habit=self._frequency(batter, Habit.SACRIFICES))
+            assumed += ", allowing for the batter's shrunk record"
+        habit = self._frequency(batter, Habit.SACRIFICES)
+        return replace(bunt, success_rate=rate, assumed=assumed, habit=habit)
 
     def _steal(self, name: str, state: int, runners: Sequence[Batter | None]) -> Option:
         steal, record = plain_steal(name, state), steal_record(self.league)
@@ -126,13 +128,19 @@ class OptionSet:
             rate = record.runner_rate(bases, factors[Habit.STEALING], samples[Habit.STEALING])
             tries = runner.steals + runner.caught
             assumed = f"{runner.name} runs, {runner.steals:.0f} for {tries:.0f} in steals, shrunk"
-        if BASES[bases].startswith("1") and not self.amateur:
-            steal = replace(steal, full_count_rate=sent_with_the_pitch(rate.chance))
+        sent = BASES[bases].startswith("1") and not self.amateur
+        full_count_rate = sent_with_the_pitch(rate.chance) if sent else None
         habit = self._frequency(runner, Habit.STEALS) if runner else 1.0
         if name != STEAL_SECOND and not self.amateur:
             rate = record.sent_to_third(rate, habit if runner else USUAL)
-        steal = replace(steal, habit=None if self.amateur else habit)
-        return replace(steal, success_rate=rate.chance, attempts=rate.attempts, assumed=assumed)
+        return replace(
+            steal,
+            success_rate=rate.chance,
+            attempts=rate.attempts,
+            assumed=assumed,
+            full_count_rate=full_count_rate,
+            habit=None if self.amateur else habit,
+        )
 
     def _habits(self, player: Batter) -> Habits:
         """One who has no steals in a lineup that has some is taken never to run."""

@@ -132,7 +132,7 @@ def tabulated_once(monkeypatch, game):
     tables = tabulate(game)
     packs = {each: packed(tables, each) for each in tables["coarsenings"]}
     monkeypatch.setattr(explorer, "tabulate", lambda *_, **__: tables)
-    monkeypatch.setattr(explorer, "packed", lambda _, coarsening, *__: packs[coarsening])
+    monkeypatch.setattr(explorer, "packed", lambda _, coarsening: packs[coarsening])
     return list(packs.values())
 
 
@@ -179,9 +179,7 @@ def test_a_page_that_is_short_of_room_is_coarser_and_still_close(browser, tmp_pa
 
 def test_the_markup_and_scripts_leave_the_tables_their_room(tmp_path):
     page = bo.explore(game := bo.Game(2024), tmp_path / "page.html")
-    assert (
-        page.stat().st_size - len(packed(tabulate(game), quick=True)) < explorer._MOST_OTHER_BYTES
-    )
+    assert page.stat().st_size - len(packed(tabulate(game))) < explorer._MOST_OTHER_BYTES
 
 
 def test_bullpens_are_the_game_with_both_starters_out(browser, tmp_path):

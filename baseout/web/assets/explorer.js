@@ -50,11 +50,23 @@ async function copyLink() {
   }
 }
 
+/** A game whose options have their outcomes in place of the numbers that stood for them. */
+function withOutcomes(game) {
+  for (const { players, outcomes } of game.offenses) {
+    for (const option of players.flatMap(({ options }) => options.flat())) {
+      option.success = outcomes[option.success];
+      option.failure = outcomes[option.failure] ?? null;
+      option.ways = option.ways.map((way) => outcomes[way]);
+    }
+  }
+  return game;
+}
+
 async function start() {
   const read = async ({ dataset, textContent }) => ({
     label: dataset.label,
     size: textContent.length,
-    ...(await unpack(textContent)),
+    ...withOutcomes(await unpack(textContent)),
   });
   games = await Promise.all([...document.querySelectorAll("script[data-label]")].map(read));
   byId("undo").onclick = undo;

@@ -132,8 +132,11 @@ def _rest_of_inning(played: HalfInning, runs_to_cap: int, precision: Precision) 
     The kernel is kept as square `roots`, which save space and still hold the rare big innings.
     """
     kernel = played.kernel(runs_to_cap)
+    # Runs so rare that every root rounds to zero are left off.
+    most = np.flatnonzero(kernel.max(axis=(0, 1, 3)) >= (precision.root / 2) ** 2).max()
+    roots = np.sqrt(kernel[:, :, : most + 1].clip(min=0))
     return {
-        "roots": Rounded(np.sqrt(kernel.clip(min=0)), precision.root, elastic=True),
+        "roots": Rounded(roots, precision.root, elastic=True),
         "runs": Rounded(run_summary(kernel.sum(axis=-1)), precision.chance, elastic=True),
     }
 

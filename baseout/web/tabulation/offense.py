@@ -1,7 +1,8 @@
 """One side at bat: who its players are, its plays, and what each player can be told to try."""
 
+from collections import defaultdict
 from dataclasses import replace
-from functools import lru_cache
+from itertools import count
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from baseout.web.tabulation import Json
 from baseout.web.tabulation.plays import listed_moves, play_tables
 from baseout.web.tabulation.rounded import FULL, Rounded
 
+_Numbers = defaultdict[tuple[int, MoveDistribution], int]  # of the outcomes from each state
+
 
 def offense_tables(game: Game, side: int, success: Rates, stages: Bools, step: float) -> Json:
     """`players` are the lineup's `slots` and then the bench. `errors` is as `LeagueErrors`.
@@ -29,6 +32,7 @@ def offense_tables(game: Game, side: int, success: Rates, stages: Bools, step: f
     `rows` has the row of the plays' chances for each [phase, stage], as `Offense.distinct`.
     Chances are rounded to `step`. To save space, those against the starter are zero except in
     the `stages` [phase, stage] that the page can reach.
+    The players have the same few `outcomes` of their options, so they refer to them by number.
     """
     offense, offered = game.sides[side], option_set(game, side, success)
     team, fielding = game.teams[side], game.teams[1 - side]
@@ -36,11 +40,13 @@ def offense_tables(game: Game, side: int, success: Rates, stages: Bools, step: f
     used = stages | (np.arange(offense.stages) == BULLPEN)
     tables, row = offense.distinct
     errors = vars(league_errors(offered.league))
-    players = [_player(offered, player) for player in (team.batters if team else [None])]
+    numbers: _Numbers = defaultdict(count().__next__)
+    players = [_player(offered, player, numbers) for player in (team.batters if team else [None])]
     return {
         "team": team_name(team),
         "slots": offense.slots,
         "players": players if team else players * offense.slots,
+        "outcomes": [_distribution(*each) for each in numbers],
         "opposing_starter": fielding.starter.name if fielding and fielding.starter else None,
         "amateur": offered.amateur,
         "bunt_hit": offered.rates.get(BUNT_HIT, 0),
@@ -65,7 +71,7 @@ def _untried(offered: OptionSet) -> Json:
     }
 
 
-def _player(offered: OptionSet, player: Batter | None) -> Json:
+def _player(offered: OptionSet, player: Batter | None, numbers: _Numbers) -> Json:
     """`options` has each state's bunts, steals and intentional walk, as if he did them all.
 
     Each option depends on one player, so the page takes it from whoever bats or runs.
@@ -76,7 +82,7 @@ def _player(offered: OptionSet, player: Batter | None) -> Json:
         runners = [player] * RUNNERS[state]
         given = offered.priced_with(state, player, runners)
         own = unrated.priced_with(state, player, runners) if offered.rates else given
-        return [_option(state, *pair) for pair in zip(given, own, strict=True)]
+        return [_option(state, *pair, numbers) for pair in zip(given, own, strict=True)]
 
     return {
         "name": player.name if player else "",
@@ -86,7 +92,7 @@ def _player(offered: OptionSet, player: Batter | None) -> Json:
     }
 
 
-def _option(state: int, option: Option, own: Option) -> Json:
+def _option(state: int, option: Option, own: Option, numbers: _Numbers) -> Json:
     """As `Option`. `own_rate` is the model's, where the user has given another.
 
     A steal's `runner` counts among those on base, from first.
@@ -97,9 +103,9 @@ def _option(state: int, option: Option, own: Option) -> Json:
     return {
         "name": option.name,
         "runner": runner if option.name in STEALS else None,
-        "success": _distribution(state, option.success),
-        "failure": option.failure and _distribution(state, option.failure),
-        "ways": [_distribution(state, way) for way in option.ways],
+        "success": numbers[state, option.success],
+        "failure": option.failure and numbers[state, option.failure],
+        "ways": [numbers[state, way] for way in option.ways],
         "rate": option.success_rate,
         "own_rate": own.success_rate,
         "full_count_rate": option.full_count_rate,
@@ -110,6 +116,5 @@ def _option(state: int, option: Option, own: Option) -> Json:
     }
 
 
-@lru_cache(maxsize=1024)  # every player has the same few
 def _distribution(state: int, moves: MoveDistribution) -> Json:
     return {"moves": listed_moves(state, moves.kind, moves.state), "chance": moves.chance.tolist()}

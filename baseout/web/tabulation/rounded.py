@@ -63,19 +63,19 @@ class Factors:
 
 
 def factored(
-    part: Floats, columns: Ints, rows: Ints, height: int, scale: Floats, step: float
+    part: Floats, rows: Ints, columns: Ints, height: int, scale: Floats, step: float
 ) -> Factors:
     """A smooth matrix by its singular vectors, to about a tenth of `step * scale[column]`.
 
-    The matrix has `height` rows, and is zero outside its `part` [column, row] at these `columns`
-    and `rows`. Each vector is stored times its singular value, so that one step suits them all and
-    the minor ones round to small integers, which compress well.
+    The matrix has `height` rows, and is zero outside its `part` [row, column] at these `rows`
+    and `columns`. Each vector is stored times its singular value, so that one step suits them
+    all and the minor ones round to small integers, which compress well.
     """
     scale = 2.0 ** np.ceil(np.log2(np.maximum(scale, WITH_STARTERS.value / step)))
-    scaled = part / scale[columns, None]
-    singular, vectors = _major_vectors(scaled @ scaled.T, step**2 * height)
+    scaled = part * (1 / scale[columns])
+    singular, vectors = _major_vectors(scaled.T @ scaled, step**2 * height)
     left, right = np.zeros((len(singular), height)), np.zeros((len(singular), len(scale)))
-    left[:, rows], right[:, columns] = vectors @ scaled, vectors * singular[:, None]
+    left[:, rows], right[:, columns] = vectors @ scaled.T, vectors * singular[:, None]
     return Factors(
         Rounded(left, step),
         Rounded(right, step),

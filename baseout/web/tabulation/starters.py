@@ -143,60 +143,62 @@ def _half_inning(
         "stage": Rounded(offense.stage(starter_in, half.live.faced[:, side]).reshape(shape)),
         "runs": Rounded(runs[..., :LIVE, :], _STEP, elastic=True),
         "other_faced": Rounded(other_faced.reshape(MOST_SCORE + 1, -1, 2)),
-        "added": list(_added(induction, half, _by_column(relieved), _by_column(started))),
+        "added": list(_added(induction, half, _by_row(relieved), _by_row(started))),
     }
 
 
 def _added(
     induction: Induction, half: _Half, relieved: Floats, started: Floats
 ) -> Iterator[Factors]:
-    """`added` for each score, from the values [column, row] that `starter_tables` asked for.
+    """`added` for each score, from the values [row, column] that `starter_tables` asked for.
 
     Its first part is zero unless the other side's starter is in, and the rest unless this one is.
     """
     side, slots = half.side, induction.spec.sides[half.side].slots
     cells, bullpens = slots * STATES, _between_bullpens(induction, half)
-    ranges, width = np.ptp(bullpens, axis=1), len(half.fielding) * induction.results
+    ranges, width = np.ptp(bullpens, axis=0), len(half.fielding) * induction.results
     per_score = width // (MOST_SCORE + 1)
     facing = np.flatnonzero(half.fielding.starter_in.any(axis=1).repeat(induction.results))
-    relieved = relieved.reshape(len(facing), _SCORES, cells)
+    relieved = relieved.reshape(_SCORES, cells, len(facing))
+    rows = half.started
+    row_cell, row_due = rows.slot[:, side] % slots * STATES + rows.state, rows.hook_due > 0
     for score in range(_SCORES):
-        columns = slice((_SCORES - 1 - score) * per_score, None)
-        usual, scale = bullpens[columns][:width], ranges[columns][:width]
-        other = relieved[:, score] - usual[facing]
-        own = np.flatnonzero(half.started.score[:, side] == score)
+        first = (_SCORES - 1 - score) * per_score
+        usual, scale = bullpens[:, first : first + width], ranges[first : first + width]
+        other = relieved[score] - usual[:, facing]
+        own = np.flatnonzero(rows.score[:, side] == score)
         if not len(own):
-            yield factored(other, facing, np.arange(cells), 3 * cells, scale, _STEP)
+            yield factored(other, np.arange(cells), facing, 3 * cells, scale, _STEP)
             continue
-        rows, usual = half.started[own], usual.copy()
-        cell, due = rows.slot[:, side] % slots * STATES + rows.state, rows.hook_due > 0
-        parts = np.zeros((width, cells + len(own)))
-        parts[facing, :cells], usual[facing] = other, relieved[:, score]
-        his, relief = parts[:, cells:], usual[:, cell]
-        values = relief + half.stays[own] * (started[:, half.place[own]] - relief)
-        for at in (~due, due):
-            his[:, at] = values[:, at] - usual[:, cell[at]]
-            usual[:, cell[at]] = values[:, at]
+        cell, due, usual = row_cell[own], row_due[own], usual.copy()
+        parts = np.zeros((cells + len(own), width))
+        parts[:cells, facing], usual[:, facing] = other, relieved[score]
+        his = parts[cells:]
+        his[:] = half.stays[own, None] * (started[half.place[own]] - usual[cell])
+        # The third part is what the hook adds to the second.
+        second = np.zeros_like(usual)
+        second[cell[~due]] = his[~due]
+        his[due] -= second[cell[due]]
         used = np.concatenate([np.arange(cells), (1 + due) * cells + cell])
-        yield factored(parts, np.arange(width), used, 3 * cells, scale, _STEP)
+        yield factored(parts, used, np.arange(width), 3 * cells, scale, _STEP)
 
 
-def _by_column(answer: "Answer | None") -> Floats:
-    """Its values as [(fielding, result), batting]."""
+def _by_row(answer: "Answer | None") -> Floats:
+    """Its values as [batting, (fielding, result)]."""
     if answer is None:
         return np.zeros((0, 0))
-    return answer.values.swapaxes(0, 1).reshape(-1, answer.values.shape[2])
+    return answer.values.T.reshape(answer.values.shape[2], -1)
 
 
 def _between_bullpens(induction: Induction, half: _Half) -> Floats:
-    """The values [(lead, fielding slot, result), (slot, state)], from the widest lead down."""
+    """The values [(slot, state), (lead, fielding slot, result)], from the widest lead down."""
     ended, kernel = induction.ended(half.inning, half.side), _bullpen_kernel(induction, half)
     leads = induction.width + np.arange(-MOST_SCORE, _SCORES)
     live = step_back(kernel.reshape(-1, *kernel.shape[2:]), ended, leads[0], len(leads))
-    values = np.empty((len(leads), *ended.shape[2:], len(kernel), STATES))
-    values[..., :LIVE] = np.moveaxis(live, 1, -1).reshape(*values.shape[:-1], LIVE)
-    values[..., LIVE:] = np.moveaxis(ended.take(leads, axis=0, mode="clip"), 1, -1)[..., None]
-    return values[::-1].reshape(-1, len(kernel) * STATES)
+    values = np.empty((len(kernel), STATES, len(leads), *ended.shape[2:]))
+    values[:, :LIVE] = live[::-1].swapaxes(0, 1).reshape(values[:, :LIVE].shape)
+    values[:, LIVE:] = ended.take(leads[::-1], axis=0, mode="clip").swapaxes(0, 1)[:, None]
+    return values.reshape(len(kernel) * STATES, -1)
 
 
 def _bullpen_kernel(induction: Induction, half: _Half) -> Floats:
