@@ -51,7 +51,7 @@ class Batting:
     steps: Steps
     table: Ints
     hook: Hook | None
-    _kernels: dict[tuple[int, ...], Floats] = field(default_factory=dict, init=False)
+    _kernels: dict[object, Floats] = field(default_factory=dict, init=False)
     _pulls: dict[int, Floats] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -136,8 +136,7 @@ class Batting:
 
     def starter_kernel(self, turn: Turn, least_path: int) -> Floats:
         """His last half-inning: [allowed, faced from `least_path` on, runs, next leadoff]."""
-        key = (turn.phase, turn.inning, turn.first_slot, least_path)
-        if key not in self._kernels:
+        if (key := (turn, least_path)) not in self._kernels:
             nodes = self.starter_nodes(turn.inning)[:, max(least_path, 0) :]
             cells = np.indices(nodes.shape)
             allowed, faced = cells[0], cells[1] + max(least_path, 0)
