@@ -5,6 +5,7 @@ from functools import cached_property
 
 from baseout.exact.game.solution import solve
 from baseout.model.about import About
+from baseout.model.blas import one_blas_thread
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import GameStates
 from baseout.model.situation import Situation
@@ -23,6 +24,7 @@ class WinProbability:
     _change: float | None = None  # the next play's expected change, if it came with the chances
 
     @cached_property
+    @one_blas_thread()
     def leverage(self) -> float:
         """The leverage index of the next play, where 1 is that of an average play."""
         if self._change is not None:
@@ -30,6 +32,7 @@ class WinProbability:
         return float(solve(self._spec).leverage(self._game_state)[0])
 
     @cached_property
+    @one_blas_thread()
     def pitch_leverage(self) -> float:
         """The leverage index of the next pitch, where 1 is that of an average pitch."""
         return float(solve(self._spec).pitch_leverage(self._game_state)[0])

@@ -10,6 +10,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import baseout as bo
+from baseout.exact.game.solution import Solution
 
 THREADS = 4
 
@@ -128,6 +129,14 @@ def test_blas_has_one_thread_during_a_call_and_the_callers_own_afterwards(two_bl
     with pytest.raises(bo.BaseoutError):
         bo.season(1800)
     assert blas_threads() == {2}
+
+
+def test_a_leverage_that_is_read_later_has_one_blas_thread_too(two_blas_threads, monkeypatch):
+    chances, seen = bo.win_probability(2024), []
+    for name in ("leverage", "pitch_leverage"):
+        monkeypatch.setattr(Solution, name, lambda *_: seen.append(blas_threads()) or [1.0])
+        getattr(chances, name)
+    assert seen == [{1}, {1}]
 
 
 def test_a_call_that_outlasts_the_one_before_it_leaves_blas_as_it_was(two_blas_threads):
