@@ -1,7 +1,7 @@
 """One side carried forward alone through a game, at every level of its form.
 
-Its nodes are those of `side_chain`, for one level after another. A short lineup that faces no
-starter needs only numpy. Any other takes the compiled steps of `side_steps`.
+Its nodes are those of `side_chain`, for one level after another. A side with few of them, and no
+starter to face, needs only numpy. Any other takes the compiled steps of `side_steps`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,8 @@ from baseout.model.arrays import Floats, Ints
 from baseout.model.game_states import GameStates
 from baseout.model.states import LIVE
 
-_MOST_SHORT_LINEUP = 20  # past this, as measured, the compiled steps repay loading them
+# Past either of these, as measured, the compiled steps repay loading them.
+_MOST_SLOTS, _MOST_NODES = 20, 1000
 
 # Writes where mass [node, column] ends, into an array [column, next node] from some node on.
 _Move = Callable[[Floats, Floats, int], None]
@@ -67,8 +68,12 @@ class SidePath:
         self.origin = int(anchor(spec, side, game_states)[0][0])
         self.slots = spec.sides[side].slots
         self.first = int(game_states.inning[0] + (game_states.half[0] >= side))
-        short = spec.sides[side].staff.hook is None and self.slots <= _MOST_SHORT_LINEUP
-        carried = self._by_kernels if short else self._by_steps
+        few_nodes = (
+            spec.sides[side].staff.hook is None
+            and self.slots <= _MOST_SLOTS
+            and len(levels) * self.slots * levels[0].width <= _MOST_NODES
+        )
+        carried = self._by_kernels if few_nodes else self._by_steps
         innings = range(self.first, last + 1)
         self._turns = list(
             zip(*(carried(own, game_states, chance, innings) for own in levels), strict=True)
