@@ -13,8 +13,6 @@ from baseout.model.labels import half_column, state_columns
 from baseout.model.situation_frame import SituationFrame
 from baseout.model.situation_grid import situation_grid
 
-_GAMES_AT_ONCE = 64  # as named players change them; each takes megabytes until it is let go
-
 
 def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
     """The chances and the leverage for many situations at once.

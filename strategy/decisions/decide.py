@@ -26,7 +26,7 @@ from baseout.model.options import (
     MoveDistribution,
     Option,
 )
-from baseout.model.progress import progress_bar
+from baseout.model.progress import progress_over
 from baseout.model.situation import Situation
 from baseout.model.situation_frame import SituationFrame
 from baseout.model.spots import spot_of
@@ -36,9 +36,7 @@ from baseout.strategy.decisions.break_even import break_even_rate, where_it_pays
 from baseout.strategy.decisions.bunts import AMATEUR_RATE
 from baseout.strategy.decisions.decision import EQUAL, FREE, Advice, Choice, Decision, within_error
 from baseout.strategy.decisions.objectives import Objective, move_values, objective_named
-from baseout.strategy.decisions.options import (
-    Rates,
-)
+from baseout.strategy.decisions.options import Rates
 from baseout.strategy.decisions.questions import Placed, Question, questions
 from baseout.strategy.decisions.uncertainty import DecisionErrors
 from baseout.strategy.decisions.untried import is_untried
@@ -126,21 +124,22 @@ def decisions(
     """
     given = SituationFrame(situations, game)
     first, place = distinct(*given.codes())
-    placed: dict[int, Placed] = {}  # all at once, so that a bad row is named before any is solved
+    rows, notes = [dict[str, object]()] * len(first), [""] * len(first)
     for spec, members, game_states in given.by_game(first):
-        placed |= {row: (spec, game_states[k : k + 1]) for k, row in enumerate(first[members])}
-    rows, assumed = [], dict.fromkeys(given.assumed)
-    with progress_bar(len(first), "situations") as advance:
-        for batch in chunked(first.tolist(), _BATCH):
-            spots, where = list(map(given.situation, batch)), [placed[row] for row in batch]
-            for decision in _decided(game, spots, where, objective, success):
-                rows.append(_row(decision))
-                assumed[decision.about.assumed if not game.has_lineups else ""] = None
-            advance(len(batch))
+        batches = list(chunked(enumerate(members.tolist()), _BATCH))
+        with progress_over(len(batches), "batches of situations") as advance:
+            for batch in batches:
+                spots = [given.situation(first[member]) for _, member in batch]
+                placed = [(spec, game_states[k : k + 1]) for k, _ in batch]
+                decided = _decided(game, spots, placed, objective, success)
+                for (_, member), decision in zip(batch, decided, strict=True):
+                    rows[member] = _row(decision)
+                    notes[member] = "" if game.has_lineups else decision.about.assumed
+                advance(1)
     types = _ADVICE | dict.fromkeys(_NUMBERS, "float")
     found = pd.DataFrame(rows, columns=list(types)).astype(types).iloc[place]
     frame = situations.assign(**{str(name): column.array for name, column in found.items()})
-    return game.about.assuming(*assumed).noted_on(frame)
+    return game.about.assuming(*dict.fromkeys([*given.assumed, *notes])).noted_on(frame)
 
 
 def _row(decision: Decision) -> dict[str, object]:

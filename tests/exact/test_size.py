@@ -8,14 +8,15 @@ import pytest
 from tables import random_hook, random_table
 
 import baseout as bo
-from baseout.exact import win_tables
 from baseout.exact.game import routes, side_paths, size
 from baseout.exact.game.backward import worked_back
 from baseout.exact.game.solution import solve
-from baseout.model import progress
+from baseout.model import progress, situation_frame
 from baseout.model.game_spec import GameSpec, Offense
 from baseout.model.game_states import GameStates
+from baseout.model.hook import Hook
 from baseout.model.staff import Staff
+from baseout.strategy.decisions import decide
 
 MERCY = bo.Rules(innings=4, last_inning=5, mercy=((2, 4),), runner_from_inning=5)
 SPOT = bo.Situation(inning=2, half="bottom", outs=1, bases="1_3", away_score=3, home_up=2)
@@ -42,9 +43,10 @@ def test_long_lineups_go_by_nodes_and_agree_with_the_induction_over_all_slots(mo
 
 
 def test_final_scores_are_the_same_by_compiled_steps_as_by_kernels(monkeypatch):
+    monkeypatch.setattr(side_paths, "_MOST_NODES", np.inf)
     game = lineups(MERCY, (7, 5))
     expected = bo.final_scores(game, SPOT).probability[:30, :30]
-    monkeypatch.setattr(side_paths, "_MOST_SHORT_LINEUP", 0)
+    monkeypatch.setattr(side_paths, "_MOST_NODES", 0)
     assert bo.final_scores(game, SPOT).probability[:30, :30] == pytest.approx(expected, abs=1e-13)
 
 
@@ -59,16 +61,43 @@ def test_one_pass_back_for_many_innings_and_scores_equals_a_pass_forward_for_eac
     assert worked_back(induction, spots) == pytest.approx(expected, abs=1e-12)
 
 
-def test_rows_that_name_players_are_solved_a_few_games_at_a_time(monkeypatch):
-    monkeypatch.setattr(win_tables, "_GAMES_AT_ONCE", 2)
+def test_decisions_that_name_players_are_solved_a_few_games_at_a_time(monkeypatch):
+    monkeypatch.setattr(situation_frame, "_MOST_HELD", 1)
     team = bo.team("ATL", 2023)
     game = bo.Game(away=team)
-    names = [batter.name for batter in team.batters[9:12]] * 2
-    rows = pd.DataFrame({"inning": 9, "outs": [0, 0, 0, 1, 1, 1], "batter": names})
-    expected = [
-        bo.win_probability(game, bo.Situation(**row)).home_win for row in rows.to_dict("records")
-    ]
-    assert bo.win_probabilities(game, rows)["home_win"].tolist() == pytest.approx(expected)
+    names = [batter.name for batter in team.batters[9:13]] * 2
+    rows = pd.DataFrame({"inning": 9, "outs": np.arange(8) // 4, "batter": names})
+    expected = [bo.decide(game, bo.Situation(**row)).choices[0] for row in rows.to_dict("records")]
+    steps, placed, move_values = [], situation_frame.SituationFrame.placed, decide.move_values
+    monkeypatch.setattr(
+        situation_frame.SituationFrame, "placed", lambda *row: steps.append("made") or placed(*row)
+    )
+    monkeypatch.setattr(decide, "move_values", lambda *x: steps.append("solved") or move_values(*x))
+    found = bo.decisions(game, rows)["swing_away_value"]
+    assert found.tolist() == pytest.approx([swing.value for swing in expected], abs=1e-12)
+    assert "made" in steps[steps.index("solved") :]
+
+
+def test_games_that_share_their_sides_keep_their_own_rules():
+    def home_win(side, **rules):
+        return bo.win_probability(GameSpec(bo.Rules(innings=1, **rules), (side, side))).home_win
+
+    side = Offense(random_table(1, (1, 3, 2)), Staff(Hook(np.zeros((2, 1, 12, 6)))))
+    home_win(side)
+    assert home_win(side, run_cap=2) == home_win(Offense(side.tables, side.staff), run_cap=2)
+
+
+def test_a_rout_that_the_mercy_rule_is_sure_to_end_has_final_scores():
+    game = lineups(bo.Rules(innings=4, mercy=((2, 4),), run_cap=2), (2, 3))
+    scores = bo.final_scores(game, bo.Situation(away_score=25))
+    assert scores.probability[25:30, :5].sum() == pytest.approx(1, abs=1e-12)
+
+
+def test_many_runs_or_form_take_the_compiled_steps_which_keep_fewer_nodes(monkeypatch):
+    monkeypatch.delattr(side_paths.SidePath, "_by_kernels")
+    league = bo.with_scoring(2024, 10)
+    game = bo.Game(league, "little-league", away=[league] * 6, home=[league] * 6)
+    assert bo.final_scores(game, form=0.2).home_win == pytest.approx(0.5, abs=1e-11)
 
 
 @pytest.mark.parametrize(
@@ -78,6 +107,7 @@ def test_rows_that_name_players_are_solved_a_few_games_at_a_time(monkeypatch):
         (lambda: bo.win_table(lineups(MERCY, (2, 3))), "half-innings"),
         (lambda: bo.final_scores(lineups(MERCY, (2, 3))), "4 innings"),
         (lambda: bo.optimal_play(bo.Game(2024, MERCY)), "5 innings"),
+        (lambda: bo.decisions(bo.Game(2024, MERCY), pd.DataFrame({"outs": [1]})), "half-innings"),
     ],
 )
 def test_a_long_job_shows_its_progress(monkeypatch, caplog, job, unit):
