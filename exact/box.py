@@ -24,9 +24,8 @@ from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, SIDES
 from baseout.model.schedule import NO_LIMIT
 
-# The side that bats, its level of form, the inning, whether the half-inning begins close, and the
-# ways in which it begins.
-_Half = tuple[int, int, int, bool, Openings]
+# The side that bats, the inning, whether the half-inning begins close, and the ways that it begins.
+_Half = tuple[int, int, bool, Openings]
 
 
 def expected_lines(box: BoxSpec) -> list[Floats]:
@@ -35,22 +34,23 @@ def expected_lines(box: BoxSpec) -> list[Floats]:
     # From this inning on, the rules, the tables and the starting batters no longer change.
     steady = max(spec.steady_inning, *(staying.shape[1] for staying in box.staying))
     halves = defaultdict(list)
-    for side, level, inning, close, openings in _halves(spec, form):
+    for side, inning, close, openings in _halves(spec, form):
         if stop and inning > stop:
             break
-        halves[side, level, min(inning, steady), spec.phase(side, inning, close)].append(openings)
+        halves[side, min(inning, steady), spec.phase(side, inning, close)].append(openings)
 
     @cache
-    def chain(side: int, level: int, phase: int) -> RunnerChain:
-        tables = spec.sides[side].tables[phase]
-        return RunnerChain(form.tables(side, tables)[level] if form else tables, box.stealers[side])
+    def chain(side: int, row: int) -> RunnerChain:
+        tables = spec.sides[side].distinct[0][row]
+        return RunnerChain(form.tables(side, tables) if form else tables[None], box.stealers[side])
 
     sides = [np.zeros((offense.slots + OTHER_LINES, len(Stat))) for offense in spec.sides]
-    for (side, level, inning, phase), parts in halves.items():
+    for (side, inning, phase), parts in halves.items():
         rules, staying = spec.schedule[inning, side], box.staying[side]
         openings = Openings(*map(np.concatenate, zip(*parts, strict=True)))
-        hook, own = spec.sides[side].staff.hook, chain(side, level, phase)
-        lines = half_inning_lines(own, hook, inning, rules.opening, rules.cap, openings)
+        hook, rows = spec.sides[side].staff.hook, spec.sides[side].distinct[1][phase]
+        chains = [chain(side, row) for row in rows.tolist()]
+        lines = half_inning_lines(chains, hook, inning, rules.opening, rules.cap, openings)
         replaced = lines[:-OTHER_LINES] * (1 - staying[:, [min(inning, staying.shape[1]) - 1]])
         lines[:-OTHER_LINES] -= replaced
         lines[SUBSTITUTES] = replaced.sum(axis=0)
@@ -102,12 +102,12 @@ def _from_nodes(joint: Joint, side: int, inning: int) -> Iterator[_Half]:
 
 
 def _begun(spec: GameSpec, side: int, inning: int, nodes: Standing, lead: Ints) -> Iterator[_Half]:
-    """A half-inning's openings, by level and by whether the batting side's `lead` is close."""
+    """A half-inning's openings, by whether the batting side's `lead` is close."""
     wins_at, kinds = spec.schedule[inning, side].wins_at, spec.closeness(side, inning)
     needed = wins_at - lead if wins_at < NO_LIMIT else np.full(len(lead), NO_LIMIT)
-    starter_in = nodes.faced >= 0
+    starter_in = (nodes.faced >= 0).astype(np.intp)
     batters = np.where(starter_in, nodes.faced, nodes.slot)
-    openings = Openings(nodes.chance, starter_in.astype(np.intp), batters, nodes.runs, needed)
+    openings = Openings(nodes.chance, nodes.level, starter_in, batters, nodes.runs, needed)
     live, close = np.flatnonzero(nodes.chance > 0), spec.is_close(lead) & (len(kinds) > 1)
-    for (level, kind), at in groups(nodes.level[live], close[live]):
-        yield side, level, inning, bool(kind), Openings._make(own[live[at]] for own in openings)
+    for (kind,), at in groups(close[live]):
+        yield side, inning, bool(kind), Openings._make(own[live[at]] for own in openings)

@@ -7,9 +7,10 @@ linear, so no joint distribution of runners is needed.
 
 The sweep goes batter by batter. By the conservation law, the runs in, and so the starter's runs
 allowed and the runs left until play stops, follow from the batters so far and the state. Starts for
-which those agree share a row.
+which those agree share a row. Every level of form is swept at once, along the first axis.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,6 +49,7 @@ class Openings(NamedTuple):
     """
 
     chance: Floats
+    level: Ints
     starter_in: Ints
     batters: Ints
     allowed: Ints
@@ -55,14 +57,14 @@ class Openings(NamedTuple):
 
 
 class RunnerChain:
-    """How one phase's tables [stage, slot] move and credit the men in each spot.
+    """How one pitcher's tables [level, slot] move and credit the men in each spot.
 
     `stealers` are as in `BoxSpec`.
     """
 
     def __init__(self, tables: Table, stealers: Floats | None) -> None:
         self._stealers = stealers
-        self.stages, self.slots = tables.shape
+        self.levels, self.slots = tables.shape
         self.transitions, self.plays = tables.transitions, scored_plays(tables.transitions)
         made = self.plays.transition
         self._chances = tables.probability[..., made] * self.plays.share
@@ -71,7 +73,7 @@ class RunnerChain:
 
     @cached_property
     def closure(self) -> Floats:
-        """Expected plays [stage, slot, from spot, spot] until the batter is done."""
+        """Expected plays [level, slot, from spot, spot] until the batter is done."""
         running = self._moves(self.plays.ends, running=True)
         try:
             return np.asarray(np.linalg.inv(np.eye(_SPOTS) - running), float)
@@ -80,7 +82,7 @@ class RunnerChain:
 
     @cached_property
     def onward(self) -> Floats:
-        """Where the batter's play takes a man: [stage, slot, spot, spot]."""
+        """Where the batter's play takes a man: [level, slot, spot, spot]."""
         return self._moves(self.plays.ends, running=False)
 
     @cached_property
@@ -89,36 +91,37 @@ class RunnerChain:
 
     @cached_property
     def next_states(self) -> Floats:
-        """The chances [stage, slot, state, state] that the next batter comes up."""
+        """The chances [level, slot, state, state] that the next batter comes up."""
         (play,) = np.nonzero((self._kind != RUNNING) & (self._after < LIVE))
         return self._summed(play, (self._state[play], self._after[play]), (LIVE, LIVE))
 
     @cached_property
     def credits(self) -> Floats:
-        """A play's expected credits: [stage, slot, batter or pitcher, state, stat]."""
+        """A play's expected credits: [level, slot, batter or pitcher, state, stat]."""
         amounts = np.hstack(play_credits(self.transitions))
         play, column = np.nonzero(amounts)
         shape = LIVE, amounts.shape[1]
         sums = self._summed(play, (self._state[play], column), shape, amounts[play, column])
         return sums.reshape(*sums.shape[:-1], 2, len(Stat)).swapaxes(2, 3)
 
-    def stolen(self, table: tuple[int, int], visits: Floats) -> Floats:
-        """Each slot's expected steals, from its man's `visits` [slot, spot] at one table."""
-        steals = visits * self._steals[table]
+    def stolen(self, slot: int, visits: Floats) -> Floats:
+        """Each slot's expected steals, from the `visits` [level, man, spot] with one slot up."""
+        steals = np.einsum("lms,ls->ms", visits, self._steals[:, slot])
         if self._stealers is None:
             return np.asarray(steals.sum(axis=1))
-        shared = steals[:, _STEALING_SPOTS].sum(axis=0) @ self._stealers[table[1], _RUNNERS_ON]
-        return np.asarray(np.delete(steals, _STEALING_SPOTS, axis=1).sum(axis=1) + shared)
+        shared = steals[:, _STEALING_SPOTS].sum(axis=0) @ self._stealers[slot, _RUNNERS_ON]
+        steals[:, _STEALING_SPOTS] = 0.0
+        return np.asarray(steals.sum(axis=1) + shared)
 
     @cached_property
     def _steals(self) -> Floats:
-        """The chances [stage, slot, spot] that a play is a steal by the man there."""
+        """The chances [level, slot, spot] that a play is a steal by the man there."""
         play, place = np.nonzero(self.plays.stole[:, None] << 1 >> np.arange(PLACES) & 1)
         return self._summed(play, (_SPOT[place, self._state[play]],), (_SPOTS,))
 
     @cached_property
     def scoring(self) -> Floats:
-        """A play's expected credits [stage, slot, credit, home run or not, runs that count, spot].
+        """A play's expected credits [level, slot, credit, home run or not, runs that count, spot].
 
         The credits are a run that the man there scores, a run that is charged for him, and a run
         that he bats in.
@@ -143,9 +146,9 @@ class RunnerChain:
     ) -> Floats:
         """The chances of some plays, added into their cells of each table's array."""
         flat, size = np.ravel_multi_index(cells, shape), int(np.prod(shape))
-        rows = (self._chances[..., play] * times).reshape(self.stages * self.slots, len(play))
+        rows = (self._chances[..., play] * times).reshape(self.levels * self.slots, len(play))
         sums = [np.bincount(flat, row, size) for row in rows]
-        return np.reshape(sums, (self.stages, self.slots, *shape)).astype(float)
+        return np.reshape(sums, (self.levels, self.slots, *shape)).astype(float)
 
 
 def _runs(ends: Ints) -> Ints:
@@ -156,10 +159,18 @@ def _runs(ends: Ints) -> Ints:
 
 
 def half_inning_lines(
-    chain: RunnerChain, hook: Hook | None, inning: int, state: int, cap: int, openings: Openings
+    chains: Sequence[RunnerChain],
+    hook: Hook | None,
+    inning: int,
+    state: int,
+    cap: int,
+    openings: Openings,
 ) -> Floats:
-    """The expected lines [line, stat], with each slot's whole line in its starter's place."""
-    slots, first = chain.slots, openings.batters
+    """The expected lines [line, stat], with each slot's whole line in its starter's place.
+
+    There is a chain for each stage.
+    """
+    levels, slots, first = chains[0].levels, chains[0].slots, openings.batters
     entered = first - ACCOUNTED[state]  # at step t, the runs in are t - entered - ACCOUNTED
     # A row's keys give its runs allowed, the runs until play stops, and those until the cap.
     keys = np.array(
@@ -171,71 +182,84 @@ def half_inning_lines(
     )
     rows = distinct(*keys[1:]), distinct(*keys)
     relief_row = rows[BULLPEN][1][rows[_STARTER][0]]
-    # For the bullpen and the starter: [row, each slot's man and then the starter's runner, spot].
-    men = [np.zeros((len(examples), slots + 1, _SPOTS)) for examples, _ in rows]
-    lines = np.zeros((slots + OTHER_LINES, len(Stat)))
-    for step in range(first.min(), first.max() + MOST_BATTERS):
-        slot, begins, idle = step % slots, first == step, step >= first.max()
+    # For each pitcher: [level, row, each slot's man and then the starter's runner, spot].
+    men = [np.zeros((levels, len(examples), slots + 1, _SPOTS)) for examples, _ in rows]
+    lines, last = np.zeros((slots + OTHER_LINES, len(Stat))), first.max()
+    for step in range(first.min(), last + MOST_BATTERS):
+        slot, begins, idle = step % slots, np.flatnonzero(first == step), step >= last
         for pitcher, (examples, row) in enumerate(rows):
-            if (new := begins & (openings.starter_in == pitcher)).any():
-                chance = np.bincount(row[new], openings.chance[new], len(examples))
+            if (new := begins[openings.starter_in[begins] == pitcher]).size:
+                cell = openings.level[new] * len(examples) + row[new]
+                chance = np.bincount(cell, openings.chance[new], levels * len(examples))
                 for before, place in enumerate(np.flatnonzero(_TAKEN[:, state])):
-                    men[pitcher][:, (slot - before) % slots, _SPOT[place, state]] += chance
-            own = np.flatnonzero(men[pitcher][:, slot, :LIVE].sum(axis=1) > NEGLIGIBLE)
-            now, men[pitcher] = men[pitcher][own], np.zeros(men[pitcher].shape)
+                    spot = _SPOT[place, state]
+                    men[pitcher][:, :, (slot - before) % slots, spot] += chance.reshape(levels, -1)
+            live = men[pitcher][:, :, slot, :LIVE].sum(axis=(0, 2))
+            own = np.flatnonzero(live > NEGLIGIBLE)
+            now = men[pitcher].take(own, axis=1)
+            men[pitcher][:, live != 0] = 0.0
             if not own.size:
                 continue
             idle, key = False, keys[:, examples[own], None]
-            stage = min(1 + step // slots, chain.stages - 1) if pitcher else BULLPEN
+            chain = chains[min(1 + step // slots, len(chains) - 1) if pitcher else BULLPEN]
             left = key[1:] + (_ACCOUNTED - step)
-            after = _plate_appearance(chain, (stage, slot), now, left, lines)
+            after = _plate_appearance(chain, slot, pitcher == _STARTER, now, left, lines)
             if hook and pitcher == _STARTER:
                 stays = _stays(hook, inning, step + 1, key[0] + (step + 1 - _ACCOUNTED))[:, None]
-                takes_over = np.arange(len(men[BULLPEN]))[:, None] == relief_row[own]
-                pulled = (after * (1 - stays)).reshape(len(own), -1)
-                men[BULLPEN] += (takes_over @ pulled).reshape(men[BULLPEN].shape)
+                relieving, which = np.unique(relief_row[own], return_inverse=True)
+                takes_over = np.eye(len(relieving))[:, which]
+                pulled = takes_over @ (after * (1 - stays)).reshape(levels, len(own), -1)
+                men[BULLPEN][:, relieving] += pulled.reshape(levels, -1, slots + 1, _SPOTS)
                 after *= stays
-            men[pitcher][own] = after
+            men[pitcher][:, own] = after
         if idle:
             return lines
     raise BaseoutError(ENDLESS)
 
 
 def _plate_appearance(
-    chain: RunnerChain, table: tuple[int, int], men: Floats, left: Ints, lines: Floats
+    chain: RunnerChain, slot: int, starter: bool, men: Floats, left: Ints, lines: Floats
 ) -> Floats:
     """Add one batter's turn to `lines`, and return where the men are as the next one comes up.
 
     `left` [other play or home run, row, spot] is the runs that would still count.
     """
-    slot, slots, starter = table[1], chain.slots, table[0] != BULLPEN
+    slots = chain.slots
     if starter:
-        men[:, -1] = men[:, slot, _STATE_OF_SPOT]
+        men[:, :, -1] = men[:, :, slot, _STATE_OF_SPOT]
+    men = _times(men, chain.closure[:, slot])
     # Runs never fall, so dropping the visits past the last run drops all that follow it too.
-    men = _times(men, chain.closure[table]) * (left[0, :, None] > 0)
-    visits = men.sum(axis=0)
-    batter, pitcher = visits[slot, :LIVE] @ chain.credits[table]
+    if left[0].min() <= 0:
+        men *= left[0, :, None] > 0
+    visits = men.sum(axis=1)
+    batter, pitcher = np.einsum("ls,lwsc->wc", visits[:, slot, :LIVE], chain.credits[:, slot])
     lines[slot] += batter
     lines[STARTER if starter else RELIEVERS] += pitcher
-    lines[:slots, Stat.STEALS] += chain.stolen(table, visits[:slots])
-    counting, scoring = left.clip(0, PLACES), chain.scoring[table]
-    scored, charged, batted_in = (
-        scoring[:, 0, counting[0], _EACH_SPOT] + scoring[:, 1, counting[1], _EACH_SPOT]
-    )
-    runs, his = np.einsum("rms,rs->m", men[:, :slots], scored), np.vdot(men[:, -1], charged)
-    lines[:slots, Stat.RUNS] += runs
-    lines[STARTER, Stat.RUNS] += his
-    lines[RELIEVERS, Stat.RUNS] += runs.sum() - his
-    lines[slot, Stat.RBI] += np.vdot(men[:, slot], batted_in)
-    moved = _times(men, chain.onward[table])
-    moved[:, -1] = men[:, -1] @ chain.charged_onward[table]
-    moved[:, (slot + 1) % slots, :LIVE] = men[:, slot, :LIVE] @ chain.next_states[table]
+    lines[:slots, Stat.STEALS] += chain.stolen(slot, visits[:, :slots])
+    scored, charged, batted_in = _scoring(chain.scoring[:, slot], men, visits, left)
+    lines[:slots, Stat.RUNS] += scored[:slots]
+    lines[STARTER, Stat.RUNS] += charged[-1]
+    lines[RELIEVERS, Stat.RUNS] += scored[:slots].sum() - charged[-1]
+    lines[slot, Stat.RBI] += batted_in[slot]
+    moved = _times(men, chain.onward[:, slot])
+    moved[:, :, -1] = men[:, :, -1] @ chain.charged_onward[:, slot]
+    moved[:, :, (slot + 1) % slots, :LIVE] = men[:, :, slot, :LIVE] @ chain.next_states[:, slot]
     return moved
 
 
+def _scoring(scoring: Floats, men: Floats, visits: Floats, left: Ints) -> Floats:
+    """The credits [credit, man] of one slot's `scoring`. `visits` sums `men` over their rows."""
+    if left.min() >= PLACES:  # every run counts, so the rows need not be told apart
+        each = scoring[:, :, :, PLACES].sum(axis=2)
+        return np.asarray((each @ visits.swapaxes(1, 2)).sum(axis=0))
+    other, homer = left.clip(0, PLACES)
+    each = scoring[:, :, 0, other, _EACH_SPOT] + scoring[:, :, 1, homer, _EACH_SPOT]
+    return np.asarray((each.swapaxes(1, 2) @ men.swapaxes(2, 3)).sum(axis=(0, 1)))
+
+
 def _times(men: Floats, matrix: Floats) -> Floats:
-    """`men @ matrix` as one product, which is faster than one for each row."""
-    return (men.reshape(-1, _SPOTS) @ matrix).reshape(men.shape)
+    """`men @ matrix` as one product for each level, which is faster than one for each row."""
+    return (men.reshape(len(men), -1, _SPOTS) @ matrix).reshape(men.shape)
 
 
 def _stays(hook: Hook, inning: int, faced: int, allowed: Ints) -> Floats:
