@@ -18,7 +18,7 @@ from baseout.model.names import without_extensions
 from baseout.model.options import SACRIFICE, STEAL_SECOND, STEAL_THIRD
 from baseout.model.rules import Rules
 from baseout.model.teams import Team
-from baseout.strategy.card.lights import BY_EYE, LEAST_TRIES, LIGHTS, Gamble, light_of
+from baseout.strategy.card.lights import BY_EYE, LEAST_TRIES, LIGHTS, Gamble, gambles_of, light_of
 from baseout.strategy.card.rules_of_thumb import RuleOfThumb, rules_of_thumb
 from baseout.strategy.decisions.chart import WIDEST_LEAD
 from baseout.strategy.decisions.options import option_set
@@ -128,7 +128,7 @@ def dugout_card(game: Game, team: str | None = None, dugout: str | None = None) 
     }
     offered = option_set(game, side)
     names = list(_HEADINGS) if offered.league.steals else [SACRIFICE]
-    gambles = {name: Gamble(name, games) for name in names}
+    gambles = gambles_of(games, names)
     order = _order(club, gambles.get(STEAL_SECOND), offered.lineup_has_steals, offered.amateur)
     rules = {
         name: rules_of_thumb(gamble.spots, _gains(gamble, club, order), warn=name != SACRIFICE)

@@ -1,7 +1,7 @@
 """Who is green, yellow or red to steal, and what each of them gains by trying."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from baseout.model.arrays import Floats
 from baseout.model.options import STEALS, Option
 from baseout.model.players import Batter
 from baseout.model.spots import spot_of
-from baseout.strategy.card.spots import chart_spots, outcome_values
+from baseout.strategy.card.spots import chart_spots
 from baseout.strategy.decisions.options import OptionSet, option_set
 from baseout.strategy.decisions.untried import is_untried
 
@@ -26,21 +26,11 @@ BY_EYE = {GREEN: 0.9, YELLOW: 0.8, RED: 0.6}
 
 @dataclass(frozen=True, eq=False)
 class Gamble:
-    """One bunt or steal in all of a team's spots. `games` has its game for each side it plays."""
+    """One bunt or steal in all of a team's `spots`, as in `chart_spots`."""
 
     name: str
-    games: dict[int, Game]
-
-    @cached_property
-    def spots(self) -> pd.DataFrame:
-        """As `chart_spots`, with the chance to win `if_success` and `if_failure`."""
-        parts = []
-        for side, game in self.games.items():
-            spots, states = chart_spots(game, self.name, side)
-            options = {int(s): self._option(side, int(s), None) for s in np.unique(states.state)}
-            won, lost = outcome_values(game, states, options)
-            parts.append(spots.assign(if_success=won, if_failure=lost))
-        return pd.concat(parts, ignore_index=True)
+    spots: pd.DataFrame
+    offered: OptionSet
 
     def rates(self, runner: Batter | None) -> Floats:
         """A runner's chance of success in each spot, or NaN if the model has none."""
@@ -58,23 +48,29 @@ class Gamble:
             return gains
         state, left, lead = self.spots[["state", "innings_left", "lead"]].to_numpy().T
         spot = spot_of(left, np.where(self.spots["half"] == "bottom", 1, 0), lead)
-        share = self._offered[next(iter(self.games))].tried[int(self.name in STEALS), state, *spot]
+        share = self.offered.tried[int(self.name in STEALS), state, *spot]
         untried = is_untried(share, habit)
         return np.where(untried & (gains > 0), np.nan, gains)
 
-    @cached_property
-    def _offered(self) -> dict[int, OptionSet]:
-        """Kept, since a set remembers the habits of each runner that it is asked about."""
-        return {side: option_set(game, side) for side, game in self.games.items()}
-
     def _by_spot(self, runner: Batter | None, field: str) -> Floats:
-        side, states = next(iter(self.games)), self.spots["state"]
-        own = {s: getattr(self._option(side, s, runner), field) for s in states.unique().tolist()}
+        states = self.spots["state"]
+        own = {s: getattr(self._option(s, runner), field) for s in states.unique().tolist()}
         return states.map(own).to_numpy(float)
 
-    def _option(self, side: int, state: int, runner: Batter | None) -> Option:
-        options = self._offered[side].options_with(state, None, [runner])
+    def _option(self, state: int, runner: Batter | None) -> Option:
+        options = self.offered.options_with(state, None, [runner])
         return next(option for option in options if option.name == self.name)
+
+
+def gambles_of(games: dict[int, Game], names: Sequence[str]) -> dict[str, Gamble]:
+    """A team's gambles by name. `games` has its game for each side that it plays."""
+    first, *_ = games
+    offered = option_set(games[first], first)
+    charts = [chart_spots(game, names, side) for side, game in games.items()]
+    return {
+        name: Gamble(name, pd.concat(parts, ignore_index=True), offered)
+        for name, *parts in zip(names, *charts, strict=True)
+    }
 
 
 def light_of(runner: Batter, second: Gamble, amateur: bool) -> str:
