@@ -85,6 +85,26 @@ def read_team(
     >>> [batter.name for batter in bo.read_team(stats, ["Bo", "Ann"]).lineup]
     ['Bo', 'Ann']
     """
+    reading = regressed, level, steals, toward, like, sheet_rules, season, projected, date
+    team = whole_team(source, bool(players), *reading)
+    team = with_roster(team, players, absent=absent, newcomers=newcomers)
+    return team.unshrunk() if regressed else team
+
+
+def whole_team(
+    source: "SheetSource",
+    to_pick_from: bool,
+    regressed: bool,
+    level: str | None,
+    steals: bool,
+    toward: League | None,
+    like: League | None,
+    sheet_rules: Rules | PathLike | None,
+    season: int | None,
+    projected: bool,
+    date: Day | None,
+) -> Team:
+    """`read_team` before today's players are chosen. A sheet `to_pick_from` may be of any size."""
     if isinstance(source, list | tuple) and any(map(_is_team_file, source)):
         if len(source) > 1:
             raise BaseoutError("only stat sheets can be added up, and not a team file")
@@ -102,24 +122,13 @@ def read_team(
             date=file.date or (day if day and file.season in (None, day.year) else None),
         )
         with located(source):
-            team = _from_file(file, Path(source), steals, toward, like, sheet_rules)
-    else:
-        # Imported here because they load pandas, which a team of bundled players does not need.
-        from baseout.data.sheets.read import read_sheet
-        from baseout.matchup.sheet_teams import sheet_team
+            return _from_file(file, Path(source), steals, toward, like, sheet_rules)
+    # Imported here because they load pandas, which a team of bundled players does not need.
+    from baseout.data.sheets.read import read_sheet
+    from baseout.matchup.sheet_teams import sheet_team
 
-        team = sheet_team(
-            read_sheet(source),
-            bool(players),
-            level,
-            steals,
-            toward,
-            like,
-            sheet_rules,
-            not regressed,
-        )
-    team = with_roster(team, players, absent=absent, newcomers=newcomers)
-    return team.unshrunk() if regressed else team
+    sheet = read_sheet(source)
+    return sheet_team(sheet, to_pick_from, level, steals, toward, like, sheet_rules, not regressed)
 
 
 def changed_team(

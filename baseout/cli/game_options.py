@@ -129,16 +129,13 @@ class GameOptions:
         plain = replace(self.single, absent=None, newcomer=None)
         options = {side: self._side(side, plain) for side in ("away", "home")} | {"team": plain}
         joining = ours if self.single.newcomer else None
-        sides = {
-            key: (replace(own, players=None) if key == joining else own).chosen()
-            for key, own in options.items()
-        }
+        sides = {k: own.whole() if k == joining else own.chosen() for k, own in options.items()}
         absent = self._absent(sides)
-        if joining:  # in one step, since a newcomer may take the number of someone who is absent
-            own = replace(options[joining], newcomer=self.single.newcomer)
-            sides[joining] = own.changed(sides[joining], absent.pop(joining, []))
         for key, team in sides.items():
-            if team and key in absent:
+            if team and key == joining:  # in one step, as he may take an absent player's number
+                own = replace(options[key], newcomer=self.single.newcomer)
+                sides[key] = own.today(team, absent.get(key, []))
+            elif team and key in absent:
                 sides[key] = with_roster(team, absent=absent[key])
         for team in filter(None, sides.values()):
             warn_of_shared_jerseys(team)

@@ -16,8 +16,6 @@ from baseout.model.names import parse_names
 if TYPE_CHECKING:
     from baseout.matchup.player_finder import PlayerFinder
 
-_NO_TEAM = "--absent and --newcomer change a team: give --team"
-
 
 def team_option(whose: str) -> Any:
     return Option(
@@ -68,27 +66,21 @@ class PlayerOptions:
 
         return PlayerFinder.of(self.season, self.projected, self.league.day)
 
-    def team(
-        self,
-        given: str | Sequence[str],
-        players: str | None = None,
-        absent: Sequence[str] = (),
-        newcomers: Sequence[str] = (),
-    ) -> "bo.Team":
+    def team(self, given: str | Sequence[str]) -> "bo.Team":
+        return self.today(self.whole(given, to_pick_from=False))
+
+    def whole(self, given: str | Sequence[str], *, to_pick_from: bool) -> "bo.Team":
+        """A team as its code or its files have it, which `today` makes ready to play."""
         from baseout.estimate.seasons import season
         from baseout.matchup import rosters
-        from baseout.matchup.attendance import with_roster
-        from baseout.matchup.team_files import read_team
+        from baseout.matchup.team_files import whole_team
 
-        options, names = self.league, _batting_order(players)
-        sources = [given] if isinstance(given, str) else given
+        options, sources = self.league, [given] if isinstance(given, str) else given
         code = next((source for source in sources if not _is_file(source)), None)
         if code is None:
-            team = read_team(
+            return whole_team(
                 sources,
-                names,
-                absent=absent,
-                newcomers=newcomers,
+                to_pick_from,
                 level=options.sheet_level,
                 steals=not options.no_steals,
                 toward=options.named_league if options.league else None,
@@ -99,15 +91,24 @@ class PlayerOptions:
                 projected=self.projected,
                 date=options.day,
             )
-        elif len(sources) > 1:
+        if len(sources) > 1:
             raise BaseoutError(f"only stat sheets can be added up, and not the team code {code}")
-        elif options.level is Level.AMATEUR:
+        if options.level is Level.AMATEUR:
             raise BaseoutError(f"--level amateur needs a stat sheet, not the team code {code}")
-        else:
-            club = rosters.team(code, self.season, projected=self.projected, date=options.day)
-            team = with_roster(club, names, absent=absent, newcomers=newcomers)
+        return rosters.team(code, self.season, projected=self.projected, date=options.day)
+
+    def today(
+        self,
+        team: "bo.Team",
+        players: Sequence[str] = (),
+        absent: Sequence[str] = (),
+        newcomers: Sequence[str] = (),
+    ) -> "bo.Team":
+        from baseout.matchup.attendance import with_roster
+
+        team = with_roster(team, players, absent=absent, newcomers=newcomers)
         if team.league:
-            team = replace(team, league=options.advancing(team.league))
+            team = replace(team, league=self.league.advancing(team.league))
         return team.unshrunk() if self.no_regress else team
 
     def with_starter(self, team: "bo.Team", name: str) -> "bo.Team":
@@ -188,11 +189,9 @@ class TeamOptions:
 
     def chosen(self) -> "bo.Team | None":
         """The team. `--players` without one picks from all of the season's batters."""
-        absent, newcomers = listed_names(self.absent), listed_names(self.newcomer)
-        if self.team:
-            return self.reading.team(self.team, self.players, absent, newcomers)
-        if absent or newcomers:
-            raise BaseoutError(_NO_TEAM)
+        absent = listed_names(self.absent)
+        if self.team or absent or listed_names(self.newcomer):
+            return self.today(self.whole(), absent)
         if self.players is None:
             return None
         from baseout.model.players import find_each
@@ -202,18 +201,14 @@ class TeamOptions:
         team = finder.team_of("the players named", lineup)
         return team.unshrunk() if self.reading.no_regress else team
 
-    def changed(self, team: "bo.Team | None", absent: Sequence[str]) -> "bo.Team":
-        """A team that was read whole, with `--players` and `--newcomer` and without the absent."""
-        from baseout.matchup.attendance import with_roster
+    def whole(self) -> "bo.Team":
+        """The team before `--players`, `--absent` and `--newcomer` change it."""
+        if not self.team:
+            raise BaseoutError("--absent and --newcomer change a team: give --team")
+        return self.reading.whole(self.team, to_pick_from=self.players is not None)
 
-        if team is None:
-            raise BaseoutError(_NO_TEAM)
-        order, newcomers = _batting_order(self.players), listed_names(self.newcomer)
-        team = with_roster(team, order, absent=absent, newcomers=newcomers)
-        return team.unshrunk() if self.reading.no_regress else team
-
-
-def _batting_order(players: str | None) -> tuple[str, ...]:
-    if not (names := parse_names(players)) and players is not None:
-        raise BaseoutError("the list of players is empty")
-    return names
+    def today(self, whole: "bo.Team", absent: Sequence[str]) -> "bo.Team":
+        """The `whole` team with `--players` and `--newcomer`, and without the absent."""
+        if not (order := parse_names(self.players)) and self.players is not None:
+            raise BaseoutError("the list of players is empty")
+        return self.reading.today(whole, order, absent, listed_names(self.newcomer))

@@ -33,6 +33,15 @@ def test_a_newcomer_takes_the_place_or_the_number_of_someone_who_is_absent(tmp_p
     assert json_output("wp", "--home", sheet, *today, *RULES)["about"]["home_lineup"] == "Zoe, Bo"
 
 
+def test_a_newcomer_joins_players_picked_from_a_sheet_too_long_to_bat(tmp_path):
+    rows = (f"Player {number},400,100,20,2,10,40" for number in range(101))
+    (sheet := tmp_path / "league.csv").write_text("\n".join(["Name,AB,H,2B,3B,HR,BB", *rows]))
+    today = ("wp", "--home", sheet, "--newcomer", "Zoe", "--absent", "Player 8")
+    about = json_output(*today, "--home-players", "Player 100,Zoe,Player 8")["about"]
+    assert about["home_lineup"] == "Player 100, Zoe"
+    assert "name the players to use" in refusal(*today)
+
+
 def test_a_league_sheet_is_a_lone_teams_opponent():
     """The league scores 0.77 runs an out and the team 0.57, so it is the underdog."""
     against_league = json_output(
