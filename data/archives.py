@@ -57,7 +57,7 @@ class Member:
         with _reading(self.name), ExitStack() as stack:
             file: Any = _Reported(stack.enter_context(self.opener()), self.report)
             for _ in range(self.gzipped):
-                file = stack.enter_context(gzip.open(file))
+                file = _limited(self.name, stack.enter_context(gzip.open(file)))
             yield file
 
     def read(self) -> bytes:
@@ -89,11 +89,16 @@ class _Reported(io.RawIOBase):
         return content
 
 
+def _limited(name: str, unpacking: Any) -> _Reported:
+    """A gzip stream does not state its size, so it is refused when it passes the limit."""
+    return _Reported(unpacking, lambda _: _check_size(name, unpacking.tell(), MOST_ARCHIVE_BYTES))
+
+
 Sources = PathLike | Iterable[PathLike | Member]
 
 
 @contextmanager
-def with_progress(files: list[Member]) -> Iterator[list[Member]]:
+def showing_progress(files: list[Member]) -> Iterator[list[Member]]:
     """The same files, whose reading shows its progress if it takes long."""
     total, done = sum(member.size for member in files) or 1, 0
 

@@ -79,11 +79,15 @@ class Cells:
 
     @classmethod
     def of(cls, file: str, columns: Mapping[str, pa.DictionaryArray], rows: Ints) -> "Cells":
-        """The rows of one file, without those that are empty."""
+        """The rows of one file, without those that are empty.
+
+        Measurements do not count, since their blanks are still spelled as in the file (NA).
+        """
         cells = cls(columns, text_column(np.zeros_like(rows), [file]), rows)
         filled = np.zeros(len(rows), bool)
         for column in columns.values():
-            filled |= np.asarray(pc.not_equal(column, ""))
+            if isinstance(column, pa.DictionaryArray):
+                filled |= np.asarray(pc.not_equal(column, ""))
             if filled.all():
                 return cells
         return cells.take(filled)

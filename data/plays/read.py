@@ -8,7 +8,7 @@ import jiter
 import pandas as pd
 import pyarrow as pa
 
-from baseout.data.archives import Member, Sources, members, with_progress
+from baseout.data.archives import Member, Sources, members, showing_progress
 from baseout.data.files import decode
 from baseout.data.plays import formats
 from baseout.data.plays.cells import BadCells, Cells
@@ -141,7 +141,7 @@ class _SourceReader:
             yield (read.name, self.selection.of(read.plays)) if isinstance(read, Season) else read
 
     def contents(self, sources: Sources) -> Iterator[Season | NamedPlays]:
-        with with_progress(members(sources)) as files:
+        with showing_progress(members(sources)) as files:
             yield from self._contents(files)
 
     def _contents(self, files: list[Member]) -> Iterator[Season | NamedPlays]:

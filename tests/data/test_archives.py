@@ -82,7 +82,7 @@ def test_reading_shows_its_progress_and_then_makes_way(tmp_path, monkeypatch, ca
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     caplog.set_level("INFO", "baseout")
     (tmp_path / "a.zip").write_bytes(zipped(one=b"x" * 100, two=b"x" * 300))
-    with archives.with_progress(members(tmp_path)) as files:
+    with archives.showing_progress(members(tmp_path)) as files:
         assert [len(member.read()) for member in files] == [100, 300]
         with progress.progress_bar(2, "games") as advance:
             advance(1)

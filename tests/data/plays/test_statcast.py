@@ -256,3 +256,20 @@ def test_exports_with_and_without_the_pitches_places_are_read_together(pitches, 
         export.to_csv(tmp_path / name, index=False)
     alone = [rows(bo.read_plays(export), ["event", "pitches"]) for export in (placed, bare)]
     assert rows(bo.read_plays(tmp_path), ["event", "pitches"]) == alone[0] + alone[1]
+
+
+@pytest.mark.parametrize("blank", ["NA", "null", " "])
+def test_an_empty_row_is_left_out_however_its_blanks_are_spelled(pitches, blank, tmp_path):
+    export = pitches.assign(plate_x=0.1, plate_z=2.5)
+    padded = pd.concat([export, pd.DataFrame(blank, [0], export.columns)])
+    padded.to_csv(tmp_path / "export.csv", index=False)
+    for source in (padded, tmp_path / "export.csv"):
+        assert rows(bo.read_plays(source)) == rows(sample_games.plays(*BUSY))
+
+
+def test_a_gzipped_export_is_limited_by_its_unpacked_size(pitches, tmp_path, monkeypatch):
+    monkeypatch.setattr("baseout.data.archives.MOST_ARCHIVE_BYTES", 100_000)
+    pitches.assign(notes="x" * 5000).to_csv(path := tmp_path / "export.csv.gz", index=False)
+    assert path.stat().st_size < 100_000
+    with pytest.raises(bo.BaseoutError, match="larger than the limit"):
+        bo.read_plays(path)
