@@ -117,7 +117,7 @@ class GameOptions:
 
     def _teams(self, own_side: str) -> "list[bo.Team | None]":
         """Away and home. `--team` plays on each side for which no other option is given."""
-        from baseout.matchup.attendance import warn_of_shared_jerseys, with_roster
+        from baseout.matchup.attendance import has_player, warn_of_shared_jerseys
 
         given = [side for side in ("away", "home") if getattr(self, side)]
         ours = "team" if self.single.team or not given else given[0] if len(given) == 1 else None
@@ -130,13 +130,14 @@ class GameOptions:
         options = {side: self._side(side, plain) for side in ("away", "home")} | {"team": plain}
         joining = ours if self.single.newcomer else None
         sides = {k: own.whole() if k == joining else own.chosen() for k, own in options.items()}
-        absent = self._absent(sides)
-        for key, team in sides.items():
-            if team and key == joining:  # in one step, as he may take an absent player's number
-                own = replace(options[key], newcomer=self.single.newcomer)
-                sides[key] = own.today(team, absent.get(key, []))
-            elif team and key in absent:
-                sides[key] = with_roster(team, absent=absent[key])
+        names = listed_names(self.single.absent)
+        if joining and (whole := sides[joining]):
+            # In one step, as a newcomer may take an absent player's place or number.
+            own = replace(options[joining], newcomer=self.single.newcomer)
+            leaving = [name for name in names if has_player(whole, name)]
+            sides[joining] = own.today(whole, leaving)
+            names = [name for name in names if name not in leaving]
+        sides = self._present(sides, names)
         for team in filter(None, sides.values()):
             warn_of_shared_jerseys(team)
         if single := sides.pop("team"):
@@ -160,13 +161,15 @@ class GameOptions:
             sides |= dict.fromkeys(free, single)
         return [self._with_pitchers(side, team) for side, team in sides.items()]
 
-    def _absent(self, teams: "dict[str, bo.Team | None]") -> dict[str, list[str]]:
-        """The absent of each team. A name is sought in `--team` first, and then in both."""
-        from baseout.matchup.attendance import has_player
+    def _present(
+        self, teams: "dict[str, bo.Team | None]", names_absent: list[str]
+    ) -> "dict[str, bo.Team | None]":
+        """The teams without the absent. A name is sought in `--team` first, and then in both."""
+        from baseout.matchup.attendance import has_player, with_roster
 
         known = {key: team for key, team in teams.items() if team}
         absent: dict[str, list[str]] = {}
-        for name in listed_names(self.single.absent):
+        for name in names_absent:
             if not known:
                 raise BaseoutError("--absent changes a team: give --team, --away or --home")
             holders = [key for key, team in known.items() if has_player(team, name)]
@@ -178,7 +181,7 @@ class GameOptions:
                     f"both teams have a {name!r}: give more of the name, or his team as --team"
                 )
             absent.setdefault((holders or [*known])[-1], []).append(name)
-        return absent
+        return teams | {key: with_roster(known[key], absent=absent[key]) for key in absent}
 
     def _side(self, side: str, options: TeamOptions) -> TeamOptions:
         given, players = getattr(self, side), getattr(self, f"{side}_players")

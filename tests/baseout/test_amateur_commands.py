@@ -42,6 +42,13 @@ def test_a_newcomer_joins_players_picked_from_a_sheet_too_long_to_bat(tmp_path):
     assert "name the players to use" in refusal(*today)
 
 
+def test_a_borrowed_player_who_is_absent_still_bats_for_his_own_club():
+    order = "Juan Soto,Judge,Bellinger,Rice,Volpe,Wells,Grisham,Chisholm,Goldschmidt"
+    ours = ("--team", "NYY", "--players", order, "--absent", "Juan Soto", "--newcomer", "Zoe")
+    about = json_output("wp", "--season", 2025, "--away", "NYM", *ours)["about"]
+    assert "Soto" in about["away_lineup"] and "Soto" not in about["home_lineup"]
+
+
 def test_a_league_sheet_is_a_lone_teams_opponent():
     """The league scores 0.77 runs an out and the team 0.57, so it is the underdog."""
     against_league = json_output(
