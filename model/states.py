@@ -21,6 +21,7 @@ OUTS = np.array([state // 8 if state < LIVE else 3 for state in range(STATES)])
 RUNNERS = np.array([(s % 8).bit_count() if s < LIVE else s - LIVE for s in range(STATES)])
 # Batters of this inning who are out or on base. Everyone else who has batted has scored.
 ACCOUNTED = OUTS + RUNNERS
+MOST_ACCOUNTED = int(ACCOUNTED.max())
 
 # The kinds of move. A home run stands apart because all its runs count on a walk-off.
 RUNNING, BATTED, HOMER = KINDS = range(3)

@@ -26,13 +26,12 @@ from baseout.model.compiling import (
     zeros,
 )
 from baseout.model.hook import DURING, ENDED
-from baseout.model.states import ACCOUNTED, LIVE, RUNNERS, STATES
+from baseout.model.states import ACCOUNTED, LIVE, MOST_ACCOUNTED, RUNNERS, STATES
 
 Mass = tuple[Floats, Floats]
 # `Steps`, the chance of a home run [table, state], `out_scales`, and the table of [stage, slot].
 Batting = tuple[Floats, Floats, Floats, Floats, Ints]
 
-_MOST_ACCOUNTED = int(ACCOUNTED.max())
 _THIRD_OUTS = STATES - LIVE
 _VISITS, _OUTS, _ENDS, _STAYS = range(4)  # the first axis of `work` [part, level, state]
 
@@ -78,7 +77,7 @@ def play_halves(
         ends = after[0][row], after[1][row], hits
         bullpen, starter, placed = before[0][row], before[1][row], ACCOUNTED[opening]
         filled = placed + len(bullpen)
-        clean = _cleaned(cells, clean, max(filled, len(starter) + _MOST_ACCOUNTED + 1))
+        clean = _cleaned(cells, clean, max(filled, len(starter) + MOST_ACCOUNTED + 1))
         cells[placed:filled, :, :, opening] = bullpen
         for path in range(1 - len(starter) - placed, starter.shape[1] - placed):
             last = _starter(
@@ -115,7 +114,7 @@ def _starter(
     """Follow one path until he is pulled. Returns how many of the bullpen's `cells` are filled."""
     table, placed, live, filled = batting[4], ACCOUNTED[opening], 0.0, 0
     stages, slots = table.shape
-    for entered in range(max(placed, -path), len(starter) + _MOST_ACCOUNTED):
+    for entered in range(max(placed, -path), len(starter) + MOST_ACCOUNTED):
         faced = path + entered
         if faced >= starter.shape[1]:
             break

@@ -17,14 +17,12 @@ from baseout.exact.half_inning.steps import NEGLIGIBLE, ONWARD
 from baseout.model.arrays import Floats, Ints
 from baseout.model.compiling import compiled
 from baseout.model.hook import DURING, ENDED
-from baseout.model.states import ACCOUNTED, LIVE, STATES
+from baseout.model.states import ACCOUNTED, LIVE, MOST_ACCOUNTED, STATES
 
 Nodes = tuple[Floats, Floats]
 # `Steps`, the table of each [stage, slot], the hook's [moment, faced, allowed] for this inning,
 # and the slot of the starter's first batter.
 Half = tuple[Floats, Floats, Ints, Floats, int]
-
-_MOST_ACCOUNTED = int(ACCOUNTED.max())
 
 
 @compiled()
@@ -34,7 +32,7 @@ def move_mass(
     """Add to `after` where the mass `before` ends, for the nodes in a range of `runs`."""
     closure, onward, table, pull, first_slot = half
     (bullpen, starter), slots, placed = before, table.shape[1], ACCOUNTED[opening]
-    cells = np.zeros((limit + _MOST_ACCOUNTED + 2, slots, ONWARD))
+    cells = np.zeros((limit + MOST_ACCOUNTED + 2, slots, ONWARD))
     mass, visits = np.zeros(ONWARD), np.zeros(ONWARD)
     for scored in range(runs[0], min(runs[1], len(bullpen))):
         for slot in range(slots):
@@ -153,7 +151,7 @@ def move_values(
     the hook is due, path, entered, state]. Those of a half-inning that has just ended are included.
     """
     closure, onward, table, pull, first_slot = half
-    slots, placed, top = table.shape[1], ACCOUNTED[opening], limit + _MOST_ACCOUNTED
+    slots, placed, top = table.shape[1], ACCOUNTED[opening], limit + MOST_ACCOUNTED
     bullpen = np.zeros((top + 2, slots, STATES))
     starter = np.zeros((2, paths[1], min(paths[2], top) + 2, STATES))
     following, played = np.zeros(ONWARD), np.zeros(LIVE)

@@ -10,9 +10,7 @@ from baseout.exact.half_inning.steps import NEGLIGIBLE, Steps, steps_of
 from baseout.exact.half_inning.visits import ExpectedVisits
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import Offense
-from baseout.model.states import ACCOUNTED, LIVE, MOVE_SHAPE
-
-_MOST_ACCOUNTED = int(ACCOUNTED.max())
+from baseout.model.states import LIVE, MOST_ACCOUNTED, MOVE_SHAPE
 
 
 class Nodes(NamedTuple):
@@ -36,8 +34,8 @@ class StarterInning:
         self.tables = steps_of(offense.tables[phase])
         self.table = np.arange(offense.stages * offense.slots).reshape(-1, offense.slots)
         # Batters in one inning are out, on base or home, so his runs allowed limit them too.
-        his_batters = min(self.hook.pull.shape[2], self.hook.pull.shape[3] + _MOST_ACCOUNTED)
-        self.steps = his_batters + bullpen.opening(0).shape[1] + 2 * _MOST_ACCOUNTED
+        his_batters = min(self.hook.pull.shape[2], self.hook.pull.shape[3] + MOST_ACCOUNTED)
+        self.steps = his_batters + bullpen.opening(0).shape[1] + 2 * MOST_ACCOUNTED
 
     def visits(self, inning: int, starts: Starts) -> ExpectedVisits:
         state, slot, faced = starts["state"], starts["slot"], starts["faced"]
