@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from functools import partial
 from itertools import groupby
 
@@ -21,7 +22,9 @@ from baseout.estimate.bundle.games import finished_games
 from baseout.matchup.pregame import pregame_forecasts
 from baseout.model.about import About
 from baseout.model.arrays import Floats, Ints
+from baseout.model.blas import one_blas_thread
 from baseout.model.checks import choice, require_column
+from baseout.model.progress import progress_bar
 from baseout.sim.split import in_order
 
 _GAMES_PER_TASK, _SAVED_SEASONS = 100, 3
@@ -61,7 +64,7 @@ def backtest(
     executor : concurrent.futures.Executor, optional
         Workers to use in place of threads.
     progress : callable, optional
-        Called with the number of games in each batch as it is finished.
+        Called with the number of games in each finished batch, in place of the progress bar.
 
     Returns
     -------
@@ -117,10 +120,10 @@ def forecast_games(
         partial(_forecasts, in_season=games.in_season, context=context, form=form)
     )
     forecasts: list[Sequence[float]] = []
-    for done in in_order(work, tasks, threads=threads, executor=executor):
-        forecasts += done
-        if progress:
-            progress(len(done))
+    with nullcontext(progress) if progress else progress_bar(len(order), "games") as advance:
+        for done in in_order(work, tasks, threads=threads, executor=executor):
+            forecasts += done
+            advance(len(done))
     frame = _with_forecasts(games.results, np.array(forecasts)[np.argsort(order)])
     known = "what was known that morning" if games.in_season else "earlier seasons"
     about = About(
@@ -135,6 +138,7 @@ def forecast_games(
     return about.noted_on(frame)
 
 
+@one_blas_thread()
 def _forecasts(
     task: tuple[list[ScheduledGame], Ints, GameLog | None],
     in_season: bool,

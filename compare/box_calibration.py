@@ -20,6 +20,7 @@ from baseout.matchup.batting_orders import box_spec
 from baseout.matchup.pregame import pregames
 from baseout.model.about import About
 from baseout.model.arrays import Floats, Ints
+from baseout.model.blas import one_blas_thread
 from baseout.model.box import STARTER, STATS, Stat
 from baseout.model.checks import whole_number
 from baseout.model.errors import BaseoutError
@@ -135,6 +136,7 @@ def _calibrated(
     return BoxCalibration(year, frame, pd.concat(bins))
 
 
+@one_blas_thread()
 def _chances(day: list[tuple[int, ScheduledGame]], games: int) -> Floats:
     """One day's chances [game, batting side, each slot and then the starter, stat, number]."""
     chances, starters = [], [*range(SLOTS), STARTER]

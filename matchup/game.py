@@ -20,6 +20,7 @@ from baseout.matchup.setting import AtBat, Batters, batting_of, for_year, settin
 from baseout.matchup.staffs import RatedStaff, relieved, staff_of
 from baseout.matchup.team_text import who_plays
 from baseout.model.about import About
+from baseout.model.blas import one_blas_thread
 from baseout.model.checks import choice, instance
 from baseout.model.errors import BaseoutError, SituationError
 from baseout.model.form import Form
@@ -89,6 +90,7 @@ class Game(GameSpec):
     _context: Context | None
     _regress: bool
 
+    @one_blas_thread()
     def __init__(
         self,
         league: League | int | None = None,

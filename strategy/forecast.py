@@ -11,6 +11,7 @@ from baseout.exact.scores import FinalScores, final_scores
 from baseout.matchup.game import Game
 from baseout.model.about import About
 from baseout.model.arrays import Floats
+from baseout.model.blas import one_blas_thread
 from baseout.model.series import series_parks
 from baseout.strategy.series import series_games, wins_most
 
@@ -65,6 +66,7 @@ class Forecast:
     _series: Callable[[], pd.DataFrame] = field(repr=False)
 
     @cached_property
+    @one_blas_thread()
     def series(self) -> pd.DataFrame:
         """Its other games are solved when it is first asked for."""
         return self.about.noted_on(self._series())

@@ -11,7 +11,6 @@ from baseout.cli.cluster import Scheduler, cluster
 from baseout.cli.game_options import ContextName
 from baseout.cli.options import Format, FormatOption, NoFormOption, ThreadsOption, parse_seasons
 from baseout.cli.output import show_frame, table_text
-from baseout.model.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,13 +51,8 @@ def command(
         None if season is None else parse_seasons(season), files, in_season
     )
     workers = min(thread_count(threads), len(finished.scheduled) // _LEAST_GAMES_PER_PROCESS)
-    with (
-        _processes(workers) if scheduler is None else cluster(scheduler) as executor,
-        progress_bar(len(finished.scheduled), "games") as advance,
-    ):
-        games = forecast_games(
-            finished, context=context, executor=executor, progress=advance, form=not no_form
-        )
+    with _processes(workers) if scheduler is None else cluster(scheduler) as executor:
+        games = forecast_games(finished, context=context, executor=executor, form=not no_form)
     show_frame(games, form, text=_text(games) if form is Format.TABLE else "")
 
 

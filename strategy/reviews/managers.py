@@ -17,6 +17,7 @@ from baseout.data.plays.selection import POSTSEASON
 from baseout.data.plays.substitutes import reserves_in
 from baseout.data.store.caching import with_this_store
 from baseout.model.about import About
+from baseout.model.blas import one_blas_thread
 from baseout.model.checks import whole_number
 from baseout.model.errors import BaseoutError, logger
 from baseout.model.game_states import SIDES
@@ -267,6 +268,7 @@ def _graded_by_processes(
     return graded
 
 
+@one_blas_thread()
 def _graded(
     plays: pd.DataFrame,
     setup: GameFactory,

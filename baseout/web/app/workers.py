@@ -10,6 +10,7 @@ from typing import NamedTuple
 import anyio
 import anyio.to_process
 
+from baseout.model.blas import one_blas_thread
 from baseout.model.errors import BaseoutError, collected_notes
 from baseout.web.app.form import FieldError, Form, Upload
 from baseout.web.rendering import render
@@ -62,6 +63,7 @@ async def warm_up() -> None:
         await anyio.to_process.run_sync(answer_as_html, question, form, cancellable=True)
 
 
+@one_blas_thread()
 def answer_as_html(question: str, form: Form) -> str:
     screen = importlib.import_module(f"{__package__}.{QUESTIONS[question]}")
     try:
