@@ -102,7 +102,7 @@ def _against_pandas(path: Path, how: str, target: float) -> Row:
         f"a season of Statcast into plays, {how}",
         yardsticks.best_time(lambda: bo.read_plays(path)),
         "`pandas.read_csv`",
-        yardsticks.best_time(lambda: pd.read_csv(path), repeats=2),
+        yardsticks.best_time(lambda: pd.read_csv(path)),
         target,
     )
 
