@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -15,9 +15,6 @@ from baseout.model.players import Batter, ByPAResult, Pitcher, Player, as_shares
 from baseout.model.reserves import Reserves
 from baseout.model.roles import Bullpen, Role, Shares, Usage, identity
 from baseout.model.situation import MOST_SLOTS
-
-if TYPE_CHECKING:
-    from baseout.model.teams import Team
 
 GROUPS = ("lineup", "bench", "rotation", "relievers", "other_pitchers", "unavailable")
 
@@ -46,7 +43,7 @@ class TeamMembers:
     league: League | None = field(default=None, repr=False)
     season: int | None = field(default=None, repr=False)
     projected: bool = field(default=False, repr=False)
-    to_amateur: Callable[["Team"], "Team"] | None = field(default=None, repr=False)
+    to_amateur: Callable[[Self], Self] | None = field(default=None, repr=False)
     other_pitchers: tuple[Pitcher, ...] = field(default=(), repr=False)
     date: datetime.date | None = field(default=None, repr=False)
     as_of: str = field(default="", repr=False)
