@@ -16,7 +16,7 @@ from baseout.estimate.in_season.record import Outings
 from baseout.estimate.in_season.so_far import SeasonSoFar
 from baseout.estimate.seasons import season
 from baseout.estimate.shrinkage import league_shares
-from baseout.model.arrays import Floats, Ints
+from baseout.model.arrays import Bools, Floats, Ints
 from baseout.model.players import RUN_VALUES, as_shares
 
 _RECENT_GAMES = 200
@@ -35,13 +35,13 @@ class Changes:
         """Each batter's factors. A pitcher at bat moves only with the league."""
         return self._own_batting(player, team, kind) * self._batting_level
 
-    def pitching(self, player: Ints, team: Ints) -> tuple[Floats, Floats]:
+    def pitching(self, player: Ints, team: Ints, real: Bools) -> tuple[Floats, Floats]:
         """Each pitcher's factors, and the change in his stamina.
 
-        Player -1 has no record, and stands for a pool. In a matchup a pitcher's odds are taken
-        over the league's, so they move with those.
+        A pool or a position player is not a `real` pitcher, and moves only with his team. In a
+        matchup a pitcher's odds are taken over the league's, so they move with those.
         """
-        change = self._own_pitching(player, team)
+        change = self._own_pitching(player, team, real)
         return np.exp(change[:, :-1]) * self._pitching_level * self.league, change[:, -1]
 
     @cached_property
@@ -78,7 +78,9 @@ class Changes:
     @cached_property
     def _pitching_level(self) -> Floats:
         recent = self.so_far.record.pitching.of_games(*self._recent)
-        changed = recent.expected * np.exp(self._own_pitching(recent.player, recent.team)[:, :-1])
+        real = ~self.so_far.position_players[recent.player]
+        change = self._own_pitching(recent.player, recent.team, real)
+        changed = recent.expected * np.exp(change[:, :-1])
         return as_shares(recent.expected.sum(axis=0)) / as_shares(recent.pa @ as_shares(changed))
 
     @cached_property
@@ -97,9 +99,7 @@ class Changes:
         terms = np.hstack([self.so_far.batting_terms[player], self.so_far.team_terms[0][team]])
         return np.asarray(np.exp(terms @ update_slopes().batting * (kind == Kind.BATTER)[:, None]))
 
-    def _own_pitching(self, player: Ints, team: Ints) -> Floats:
-        """A position player's record is too short to matter."""
-        real = (player >= 0) & ~self.so_far.position_players[player]
+    def _own_pitching(self, player: Ints, team: Ints, real: Bools) -> Floats:
         own = self.so_far.pitching_terms[player] * real[:, None]
         return np.hstack([own, self.so_far.team_terms[1][team]]) @ update_slopes().pitching
 

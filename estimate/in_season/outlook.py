@@ -206,7 +206,7 @@ class Outlook:
         player = np.array([self._rows.get(id_, -1) for id_ in ids], np.intp)
         team = np.array([self._team_rows.get(code, -1) for code in teams], np.intp)
         bats, pitches = np.isin(lines.kind, BATTING_KINDS), lines.kind == Kind.PITCHER
-        pitching, stamina = self._changes.pitching(np.where(pitches & ~mopping, player, -1), team)
+        pitching, stamina = self._changes.pitching(player, team, pitches & ~mopping)
         factors = np.where(bats[:, None], self._changes.batting(player, team, lines.kind), pitching)
         played = np.where(bats, *so_far.plate_appearances[:, player])
         counts = as_shares(lines.counts * factors) * (lines.pa + played)[:, None]

@@ -59,6 +59,16 @@ def test_a_forecast_is_unchanged_when_its_game_and_all_that_follows_are_scramble
     assert np.abs(earlier - honest).min() > 1e-4
 
 
+def test_a_pitchers_line_does_not_tell_whether_he_will_pitch_later_in_the_season():
+    """Gerrit Cole was hurt until June, so a log that had been made in May would not name him."""
+    day, log = np.datetime64("2024-05-01"), game_log(2024)
+    unnamed = replace(log, ids=np.where(log.ids == "coleg001", "nobody", log.ids))
+    cole = np.array([Kind.PITCHER]), ["coleg001"], ["NYA"], ()
+    later, never = (Outlook(2024, own, day).lines(*cole) for own in (log, unnamed))
+    assert never.counts == pytest.approx(later.counts)
+    assert never.stamina == pytest.approx(later.stamina)
+
+
 @pytest.mark.parametrize("role", ["batter", "pitcher"])
 def test_the_first_half_of_a_season_helps_to_foretell_the_second(role):
     log = game_log(2024)
