@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from baseout.data.files import PathLike, Upload, decode, read_bytes
 from baseout.data.numerals import Numerals, cell_text, is_numeral
 from baseout.model.errors import BaseoutError
+from baseout.model.progress import with_progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -142,7 +143,8 @@ def read_grid(
         raise BaseoutError(f"{file} is not a workbook, so it has no tab {tab!r}")
     text = decode(content, file)
     separator, _ = find_header(text, likeness, _SEPARATORS + " " * spaced)
-    grid = grid_of(file, list(_text_rows(text, separator, file)), likeness, separator)
+    rows = with_progress(_text_rows(text, separator, file), text.count("\n") + 1, "rows to read")
+    grid = grid_of(file, list(rows), likeness, separator)
     if '"' in text:
         _require_closed_quotes(grid)
     return grid

@@ -121,7 +121,10 @@ def dugout_card(game: Game, team: str | None = None, dugout: str | None = None) 
     if (club := game.teams[side]) is None:
         raise BaseoutError(f"a card needs a team, and the {SIDE_NAMES[side]} side is not one")
     if len(club.lineup) > MOST_BATTERS:
-        raise BaseoutError(f"a card has room for {MOST_BATTERS} batters, not {len(club.lineup)}")
+        raise BaseoutError(
+            f"a card has room for {MOST_BATTERS} batters, not {len(club.lineup)}: "
+            "name today's with --players, or the others with --absent"
+        )
     games = {
         each: AveragedGame.of(game if each == side else game.between(*game.batting[::-1]))
         for each in (SIDES if dugout is None else [_side("dugout", dugout)])
@@ -185,6 +188,7 @@ def _sentences(rules: tuple[RuleOfThumb, ...], lights: list[str]) -> Iterator[st
             when = "any other time" if rule.overruled else "always"
         if _BUNTER in rule.go + rule.hold:
             advice = "bunt" if rule.go else "let an average hitter swing"
+            when = "no" if when == "always" and not rule.go else when  # the heading asks "bunt?"
         else:
             verbs = {"send": rule.go, "hold": rule.hold}
             advice = "; ".join(

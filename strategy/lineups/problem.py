@@ -174,7 +174,8 @@ class LineupProblem:
         if (slots := self.limits.slots) > MOST_BATTERS:
             raise BaseoutError(
                 f"{self.team.name} has {slots} batters, but an order is found for at most "
-                f"{MOST_BATTERS}: name the players, or choose the best 9"
+                f"{MOST_BATTERS}: name today's with --players, or the others with --absent, "
+                "or let lineup --choose 9 pick the best"
             )
         if len(self.batters) == slots <= MOST_ENUMERATED:
             rated = every_order(self.rater, range(slots), self.limits, threads)
