@@ -44,7 +44,7 @@ def informed_chances(
     for rows, game in with_progress(games, plays["game"].nunique(), "games"):
         found[:, rows] = _chances(game)
     unit = _leverage_per_change(setting.league, setting.rules, setting.observed)
-    return found[0], found[1], found[2] * unit, games.about
+    return found[0], found[1], found[2] * unit, games.basis.about
 
 
 @store_cache(8)

@@ -1,8 +1,8 @@
 """A table's games, each with its players as they were known that morning if they can be."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,33 @@ class NotInformedError(BaseoutError):
     """The plays do not say enough of who was in the game."""
 
 
+@dataclass(frozen=True)
+class Basis:
+    """What some games were valued from: the `last` one's setting, and the texts of them all."""
+
+    last: About
+    leagues: frozenset[str] = frozenset()
+    lines: tuple[str, ...] = ()
+    unknown: frozenset[str] = frozenset()
+
+    def then(self, later: "Basis") -> "Basis":
+        """That of these games and some later ones together."""
+        lines = tuple(dict.fromkeys(self.lines + later.lines))
+        return Basis(later.last, self.leagues | later.leagues, lines, self.unknown | later.unknown)
+
+    @property
+    def about(self) -> About:
+        if not self.lines:
+            return self.last
+        about = self.last
+        if len(self.leagues) > 1:
+            about = replace(about, data=f"{about.data} for the last game")
+        mornings = sum(text.startswith(_DATED) for text in self.lines)
+        lines = [f"{_DATED} of each"] if mornings > 1 else self.lines
+        used = f"each game's own lineups and pitchers, {' or '.join(lines)}"
+        return about.assuming(used, _rookies(self.unknown))
+
+
 class InformedGames:
     """Yields each game's positions in `plays`, and the game. Only one day's are held at a time.
 
@@ -107,19 +134,15 @@ class InformedGames:
             yield rows, played
 
     @property
-    def about(self) -> About:
-        """What the games so far were valued from."""
+    def basis(self) -> Basis:
+        """That of the games so far."""
         if self._last is None:
-            return self._setting.about
+            return Basis(self._setting.about)
         setting = self._last.setting
         playing = [player for club in self._last.clubs for player in club.team.in_play]
-        dated = [text for text in self._lines if text.startswith(_DATED)]
-        about = replace(setting.about, shrinkage=shrinkage_of(setting.league, playing, bool(dated)))
-        if len(self._leagues) > 1:
-            about = replace(about, data=f"{about.data} for the last game")
-        lines = [f"{_DATED} of each"] if len(dated) > 1 else list(self._lines)
-        used = f"each game's own lineups and pitchers, {' or '.join(lines)}"
-        return about.assuming(used, _rookies(self._unknown))
+        dated = any(text.startswith(_DATED) for text in self._lines)
+        last = replace(setting.about, shrinkage=shrinkage_of(setting.league, playing, dated))
+        return Basis(last, frozenset(self._leagues), tuple(self._lines), frozenset(self._unknown))
 
 
 def informed_start(facts: Mapping[str, Any], setup: GameFactory) -> tuple[Game, About]:
@@ -180,7 +203,7 @@ def _lines(players: SeasonPlayers) -> str:
     return f"{_DATED} of {players.date}"
 
 
-def _rookies(unknown: Mapping[str, None]) -> str:
+def _rookies(unknown: Iterable[str]) -> str:
     names = first_few(sorted(unknown), _MOST_NAMED)
     return names and f"a rookie's line for those with no record: {names}"
 

@@ -1,5 +1,6 @@
 """Managers' substitutions in any number of games, and all of their decisions added up by team."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
@@ -26,7 +27,7 @@ from baseout.model.progress import progress_bar
 from baseout.model.rules import Rules
 from baseout.strategy.reviews.availability import RecentGames
 from baseout.strategy.reviews.decisions import graded_decisions
-from baseout.strategy.reviews.informed_games import InformedGames, NotInformedError
+from baseout.strategy.reviews.informed_games import Basis, InformedGames, NotInformedError
 from baseout.strategy.reviews.setting import GameFactory, games_of
 from baseout.strategy.reviews.substitutions import (
     BAD,
@@ -208,7 +209,7 @@ def graded_substitutions(
         )
     found = _frame([row for own in graded for row in own.rows])
     found = found.sort_values("play", kind="stable", ignore_index=True)
-    return combined_about([about for own in graded for about in own.abouts]).noted_on(found)
+    return _about(graded).noted_on(found)
 
 
 def with_substitutions(result: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFrame:
@@ -245,7 +246,8 @@ def with_substitutions(result: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFr
 @dataclass
 class _Graded:
     rows: list[tuple[object, ...]] = field(default_factory=list)
-    abouts: list[About] = field(default_factory=list)
+    # Each setting's `about`, the basis of its games, and the sources of their rosters.
+    settings: list[tuple[About, Basis, list[str]]] = field(default_factory=list)
     unsure: int = 0
 
 
@@ -305,9 +307,22 @@ def _graded(
                 found.rows.append((part.index[at[grade.play]], ids[first], team, *grade[2:]))
             found.unsure += grades.unsure
             advance(1)
-        available = f"who was available is taken from {' or '.join(sources)}"
-        found.abouts.append(games.about.assuming(available))
+        found.settings.append((setting.about, games.basis, list(sources)))
     return found
+
+
+def _about(graded: list[_Graded]) -> About:
+    """For tasks in order of date, what one task with all of their games would say."""
+    bases, sources = dict[About, Basis](), defaultdict[About, dict[str, None]](dict)
+    for setting, basis, rosters in (each for own in graded for each in own.settings):
+        bases[setting] = bases.get(setting, basis).then(basis)
+        sources[setting] |= dict.fromkeys(rosters)
+    return combined_about(
+        [
+            basis.about.assuming(f"who was available is taken from {' or '.join(sources[setting])}")
+            for setting, basis in bases.items()
+        ]
+    )
 
 
 def _frame(rows: list[tuple[object, ...]]) -> pd.DataFrame:

@@ -182,4 +182,5 @@ def test_processes_share_the_games_and_change_nothing(plays, grades, monkeypatch
     shared = bo.grade_substitutions(both, processes=2)
     pd.testing.assert_frame_equal(shared[:3], grades[:3])
     assert shared["play"][3:].tolist() == (grades["play"][:3] + len(first)).tolist()
+    assert shared.attrs["about"] == bo.grade_substitutions(both).attrs["about"]
     pickle.dumps(managers.game_factory(bo.season(2024), "mlb", "observed"))
