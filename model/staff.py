@@ -6,6 +6,7 @@ stands for depends on the phase of the game: see `model.roles`.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,7 +40,7 @@ class Staff:
         """The last inning in which the starter may pitch, or 0 if there is none."""
         return self.hook.innings if self.hook else 0
 
-    @property
+    @cached_property
     def has_starter(self) -> bool:
         """Whether the first pitcher is a starter, and not a reliever who finishes one inning."""
         return self.hook is not None and bool(self.hook.pull.any())

@@ -9,6 +9,7 @@ half-inning under way. So one pass serves any number of that half-inning's game 
 """
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,18 @@ from baseout.model.schedule import NO_LIMIT
 from baseout.model.states import ACCOUNTED
 
 
+class Carried(NamedTuple):
+    """The fielding side in the last inning, with the score that its runs count from.
+
+    Its `chances` have the axes [close, runs before its half, runs in it, next leadoff]. `most` is
+    the greatest score that it may reach.
+    """
+
+    origin: int
+    chances: Floats
+    most: int
+
+
 @dataclass(frozen=True, eq=False)
 class SidesApart:
     """Two sides under the rules and the phases of `spec`, whose own tables are not used."""
@@ -33,32 +46,32 @@ class SidesApart:
     _tied: dict[int, Floats] = field(default_factory=dict, init=False)
 
     def values(
-        self, game_states: GameStates, reliever: Batting | None = None, stays: float = 1.0
+        self,
+        game_states: GameStates,
+        reliever: Batting | None = None,
+        carried: Carried | None = None,
     ) -> Floats:
         """Win probabilities [game state, result].
 
         The game states share their half-inning, its phase, the fielding side's node and each
         starter's `anchor`. With a `reliever`, the side bats as that for the rest of the
-        half-inning, as if he were a starter who then leaves. If the batting team's own starter is
-        in, `stays` is the chance that he begins his next inning.
+        half-inning, as if he were a starter who then leaves. The fielding side may come already
+        `carried`.
         """
         from baseout.exact.game.deciding_kernels import home_values, visitors_values
 
         spec, inning, side = self.spec, int(game_states.inning[0]), int(game_states.half[0])
         last, batting = max(spec.schedule.innings, inning), self.sides[side]
         starts, origin, first_slot = self._starts(game_states)
-        their_origin, theirs = self._carried(game_states, last, stays)
+        their_origin, theirs, most = carried or self.carried(game_states)
 
-        # More runs than the other side ever has are all worth the same.
-        most = (
-            np.add(*np.nonzero(theirs.sum(axis=(0, 3)) > NEGLIGIBLE)).max() + their_origin - origin
-        )
         own_kernel = batting.kernel(self._turn(side, last, False, first_slot))
         reach = (last + 1 - inning) * max(own_kernel.shape[1], USUAL_RUNS)
         scored, facing = int(starts["runs"].max()), starts["starter_in"] > 0
         paths = self._paths(side, inning, last, starts[facing if reliever is None else slice(0)])
         allowed = len(batting.starter_nodes(inning + 1)) if paths[inning + 1] else 0
-        runs = max(int(min(most + 1, scored + reach)), scored, allowed) + 1
+        # More runs than the other side ever has are all worth the same.
+        runs = max(int(min(most - origin + 1, scored + reach)), scored, allowed) + 1
         kernels = self._kernels(side, last, first_slot, paths[last]) if inning < last else None
 
         now = self._turn(side, inning, bool(spec.began_close(game_states)[0]), first_slot)
@@ -75,6 +88,17 @@ class SidesApart:
                 values = batting.backward(turn, values, least, paths[later])
             found[:, result] = (reliever or batting).within(now, values, starts)
         return found
+
+    def carried(self, game_states: GameStates, stays: float = 1.0) -> Carried:
+        """The fielding side of some game states, which is the same against any side at bat.
+
+        If the batting team's own starter is in, `stays` is the chance that he begins his next
+        inning.
+        """
+        last = max(self.spec.schedule.innings, int(game_states.inning[0]))
+        origin, chances = self._last_chances(game_states, last, stays)
+        runs = np.add(*np.nonzero(chances.sum(axis=(0, 3)) > NEGLIGIBLE))
+        return Carried(origin, chances, origin + int(runs.max()))
 
     @property
     def results(self) -> int:
@@ -123,11 +147,8 @@ class SidesApart:
                 least, most = least - placed, most - placed
         return paths
 
-    def _carried(self, game_states: GameStates, last: int, stays: float) -> tuple[int, Floats]:
-        """The score that the fielding side's runs count from, and its chances in the last inning.
-
-        Those have the axes [close, runs before its half, runs in it, next leadoff].
-        """
+    def _last_chances(self, game_states: GameStates, last: int, stays: float) -> tuple[int, Floats]:
+        """The `origin` and the `chances` of `Carried`."""
         side = 1 - int(game_states.half[0])
         batting, first = self.sides[side], int(game_states.inning[0]) + (side == AWAY)
         score, slot, facing, faced, allowed = (

@@ -99,7 +99,7 @@ def _shared(game: PlayedGame) -> _Valuers:
 def _worth(
     solver: SidesApart, reliever: Batting | None, stays: float, game_states: GameStates
 ) -> Floats:
-    values = solver.values(game_states, reliever, stays).clip(0.0, 1.0)
+    values = solver.values(game_states, reliever, solver.carried(game_states, stays)).clip(0.0, 1.0)
     return np.asarray(values @ RESULT_WORTH[: solver.results])
 
 

@@ -13,7 +13,7 @@ from more_itertools import partition
 
 from baseout.estimate.context import Covariates, covariates_of, observed_context
 from baseout.exact.game.batting import Batting
-from baseout.exact.game.forward import SidesApart
+from baseout.exact.game.forward import Carried, SidesApart
 from baseout.exact.game.solution import solve
 from baseout.exact.game.wp_changes import RESULT_WORTH
 from baseout.exact.half_inning.lineup import running_closure
@@ -71,6 +71,7 @@ class PricedChanges:
         wanted = self._wanted(1 - side, waiting[1], inning, bool(now.starter_in[0, 1 - side]))
         requests = [_Request(1 - side, waiting[0], [waiting[1]], [wanted])]
         self._solvers: dict[_Side, SidesApart] = {}
+        self._carried: dict[tuple[int, ...], Carried] = {}
         lineups = {id(b): b for c in changes for b in (c.batting, c.once) if b is not None}
         for batting in lineups.values():
             own = [c for c in changes if c.batting is batting or c.once is batting]
@@ -151,11 +152,20 @@ class PricedChanges:
             if at_bat not in self._solvers:
                 self._solvers[at_bat] = SidesApart(spec, (away.batting, home.batting))
             solver = self._solvers[at_bat]
-            values = solver.values(game_states).clip(0.0, 1.0) @ RESULT_WORTH[: solver.results]
+            values = solver.values(game_states, carried=self._fielding(solver, game_states))
+            values = values.clip(0.0, 1.0) @ RESULT_WORTH[: solver.results]
         else:  # a mercy rule ties the sides together
             whole = GameSpec(spec.rules, (away.offense, home.offense), CLOSE)
             values = solve(whole).home_value(game_states)
         return np.asarray(values if self._side == HOME else 1 - values)
+
+    def _fielding(self, solver: SidesApart, now: GameStates) -> Carried:
+        """The side in the field, which is carried forward once for each place that it stands."""
+        parts = now.score, now.slot, now.starter_in, now.faced, now.allowed
+        key = tuple(int(part[0, 1 - self._side]) for part in parts)
+        if key not in self._carried:
+            self._carried[key] = solver.carried(now)
+        return self._carried[key]
 
     def _wanted(
         self, side: int, staff: Staff | None, inning: int, facing: bool, finishes: bool = False
