@@ -23,6 +23,7 @@ def measure():
             None,
             lambda: bo.substitute(game(), SPOT, "batting", available=bench),
         ),
+        ("`pull_chart`, eight relievers", None, lambda: bo.pull_chart(game())),
     ]
     baseline = 150_000 / yardsticks.plain_games_per_second()
     for job, target, work in jobs:

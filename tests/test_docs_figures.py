@@ -254,4 +254,4 @@ def test_the_sizes_of_explorer_pages(tmp_path, label, youth, options):
     """Pages with starting pitchers take too long to write here."""
     league = little_league(tmp_path, (13, 13)) if youth else ["--season", 2024]
     page = explored(tmp_path / "page.html", *league, *options.split())
-    assert_says("validation", f"| {label} | {{}} MB |", page.stat().st_size / 1e6)
+    assert_says("validation", f"| {label} | {{<}} MB |", page.stat().st_size / 1e6)

@@ -16,7 +16,7 @@ from baseout.model.errors import BaseoutError
 from baseout.model.game_spec import Offense
 from baseout.model.hook import Hook
 from baseout.model.schedule import NO_LIMIT, HalfInningRules
-from baseout.model.states import ACCOUNTED
+from baseout.model.states import ACCOUNTED, MOST_ACCOUNTED
 
 if TYPE_CHECKING:
     from baseout.exact.half_inning.node_kernels import Half
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 # Mass or values: against the bullpen [runs, slot], and against the starter [allowed, faced].
 ByNode = tuple[Floats, Floats]
 
-MOST_ACCOUNTED = int(ACCOUNTED.max())
 NO_STARTER = np.zeros((0, 0))
 USUAL_RUNS = 64  # a run axis starts this long, and doubles while mass reaches its end
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baseout.exact.game.batting import MOST_ACCOUNTED, NO_STARTER, USUAL_RUNS, Batting, ByNode, Turn
+from baseout.exact.game.batting import NO_STARTER, USUAL_RUNS, Batting, ByNode, Turn
 from baseout.exact.game.extras import ExtraInning
 from baseout.exact.half_inning.starts import Starts, starts_of
 from baseout.exact.half_inning.steps import NEGLIGIBLE
@@ -22,7 +22,7 @@ from baseout.model.arrays import Floats
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import AWAY, HOME, GameStates
 from baseout.model.schedule import NO_LIMIT
-from baseout.model.states import ACCOUNTED
+from baseout.model.states import ACCOUNTED, MOST_ACCOUNTED
 
 
 class Carried(NamedTuple):

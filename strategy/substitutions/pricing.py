@@ -83,10 +83,10 @@ class PricedChanges:
                 wanted = self._wanted(side, c.staff, inning, facing, finishes)
                 cells[id(c.staff)] = wanted | cells.get(id(c.staff), wanted)
             # Where there is no staff the batters hit as they are rated, so that is made apart.
-            for keys in partition(lambda key: key == id(None), staffs):
-                if own_keys := list(keys):
-                    against = [staffs[key] for key in own_keys]
-                    requests.append(_Request(side, batting, against, [cells[k] for k in own_keys]))
+            for group in partition(lambda staff: staff is None, staffs.values()):
+                if against := list(group):
+                    their_cells = [cells[id(staff)] for staff in against]
+                    requests.append(_Request(side, batting, against, their_cells))
         league = self._setting.league
         tables = tables_against([Facing(league, own.batting, own.everyone) for own in requests])
         (self._waiting,), *made = map(partial(_sides, self._setting), requests, tables)
