@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from baseout.matchup.rosters import batter_for
 from baseout.matchup.stand_ins import with_stand_ins
 from baseout.model.errors import BaseoutError, logger
+from baseout.model.namesakes import is_among
 from baseout.model.players import (
     PA_RESULTS,
     Batter,
@@ -42,9 +42,9 @@ def with_roster(
     players : list of str, optional
         The batters in order. The others go to the bench.
     absent : list of str, optional
-        Those who neither bat nor pitch, even if `players` names them. A major-league lineup keeps
-        its length: a newcomer comes in, or else the bench's best hitter who leaves a legal defence.
-        He drops down the order until no better hitter is behind him.
+        Those who neither bat nor pitch, even if `players` or a later staff names them. A
+        major-league lineup keeps its length: a newcomer comes in, or else the bench's best hitter
+        who leaves a legal defence. He drops down the order until no better hitter is behind him.
     newcomers : list of str, optional
         Batters with no record, as in "Zoe" or "Zoe #14". Each hits like the average of the team's
         league, and bats last unless `players` gives him a slot. In a full major-league lineup he
@@ -64,7 +64,7 @@ def with_roster(
     [('9', 'Bo'), ('14', 'Zoe')]
     """
     order, away, new = map(_names, ("players", "absent", "newcomers"), (players, absent, newcomers))
-    gone = [find_player(_everyone(team), name, f"the players of {team.name}") for name in away]
+    gone = [_named(team, name) for name in away]
     # A newcomer may wear the number of someone who is absent, and then the number means him.
     joined = [_newcomer(team, name) for name in new]
     if both := [batter.name for batter in joined if _among(batter, gone)]:
@@ -93,7 +93,7 @@ def with_roster(
 
 def has_player(team: Team, name: str) -> bool:
     """Whether a name could mean any of a team's batters or pitchers."""
-    return bool(matching(_everyone(team), name))
+    return bool(matching(team.batters, name) or matching(team.pitchers, name))
 
 
 def warn_of_shared_jerseys(team: Team) -> None:
@@ -116,8 +116,19 @@ def _names(argument: str, given: Sequence[str | int]) -> list[str]:
 
 def _everyone(team: Team) -> list[Player]:
     """Each person once, though he both bats and pitches."""
-    everyone: list[Player] = [*team.pitchers, *team.batters]
+    only_pitch = (pitcher for pitcher in team.pitchers if not is_among(pitcher, team.batters))
+    everyone: list[Player] = [*only_pitch, *team.batters]
     return list({player.label: player for player in everyone}.values())
+
+
+def _named(team: Team, name: str) -> Player:
+    """One who both bats and pitches may be named as either sheet has him."""
+    everyone = _everyone(team)
+    if not matching(everyone, name):
+        arms = matching(team.pitchers, name)
+        if len(found := [batter for batter in team.batters if is_among(batter, arms)]) == 1:
+            return found[0]
+    return find_player(everyone, name, f"the players of {team.name}")
 
 
 def _among(player: Player, others: Sequence[Player]) -> bool:
@@ -161,21 +172,15 @@ def _require_stranger(newcomer: Batter, present: Sequence[Batter]) -> None:
 
 
 def _without(team: Team, gone: Sequence[Player], newcomers: Sequence[Batter]) -> Team:
-    groups: dict[str, Any] = {
-        group: [player for player in getattr(team, group) if not _among(player, gone)]
-        for group in ("bench", "rotation", "relievers", "other_pitchers")
-    }
+    bench = [batter for batter in team.bench if not _among(batter, gone)]
     lineup = [batter for batter in team.lineup if not _among(batter, gone)]
     vacant = [slot for slot, batter in enumerate(team.lineup) if _among(batter, gone)]
     if vacant and team.season is not None:
-        lineup = with_stand_ins(team, vacant, groups["bench"], newcomers)
-        groups["bench"] = [batter for batter in groups["bench"] if batter not in lineup]
+        lineup = with_stand_ins(team, vacant, bench, newcomers)
+        bench = [batter for batter in bench if batter not in lineup]
         for batter in (team.lineup[slot] for slot in vacant):
-            if _among(batter, team.rotation):
+            if is_among(batter, team.rotation):
                 logger.info("%s leaves the rotation too.", batter.name)
     if not lineup:
         raise BaseoutError(f"all the batters of {team.name} are absent")
-    starter = None if team.starter and _among(team.starter, gone) else team.starter
-    resting = (pitcher for pitcher in team.relievers if _among(pitcher, gone))
-    groups["unavailable"] = (*team.unavailable, *resting)
-    return replace(team, lineup=tuple(lineup), starter=starter, **groups)
+    return replace(team, lineup=tuple(lineup), bench=tuple(bench), absent=(*team.absent, *gone))

@@ -253,6 +253,8 @@ class Game(GameSpec):
         projected = next((t.season for t in self.teams if t and t.projected), None)
         date = self.league.date or next((t.date for t in self.teams if t and t.date), None)
         player = find(team, name, projected or last_season(self.league), bool(projected), date)
+        if team:
+            team._require_present(player)
         return player if self._regress else unshrunk_players([player])[0]
 
     @property

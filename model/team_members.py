@@ -11,6 +11,7 @@ import numpy as np
 from baseout.model.checks import as_name, instance, list_of
 from baseout.model.errors import BaseoutError
 from baseout.model.league import League
+from baseout.model.namesakes import is_among
 from baseout.model.players import Batter, ByPAResult, Pitcher, Player, as_shares, find_player
 from baseout.model.reserves import Reserves
 from baseout.model.roles import Bullpen, Role, Shares, Usage, identity
@@ -53,6 +54,7 @@ class TeamMembers:
     start_usage: Usage | None = field(default=None, repr=False)
     relief_usage: Usage | None = field(default=None, repr=False)
     reserves: Reserves | None = field(default=None, repr=False)
+    absent: tuple[Player, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         for part in GROUPS:
@@ -62,12 +64,32 @@ class TeamMembers:
         instance("starter", self.starter, Pitcher | None, "a Pitcher")
         instance("bullpen", self.bullpen, Pitcher | None, "a Pitcher")
         instance("league", self.league, League | None, "a League")
+        if self.absent:
+            self._keep_the_absent_from_pitching()
         if self.starter is None and self.rotation:
             object.__setattr__(self, "starter", self.rotation[0])
         if not 1 <= len(self.lineup) <= MOST_SLOTS:
             raise BaseoutError(
                 f"{self.name} has {len(self.lineup)} batters, but a lineup takes 1 to {MOST_SLOTS}"
             )
+
+    def _keep_the_absent_from_pitching(self) -> None:
+        """This is done for every copy, so that it holds for a staff that is given later too."""
+        here = {
+            group: tuple(p for p in getattr(self, group) if not is_among(p, self.absent))
+            for group in ("rotation", "relievers", "other_pitchers")
+        }
+        resting = tuple(p for p in self.relievers if p not in here["relievers"])
+        if resting and not (here["relievers"] or self.amateur):
+            raise BaseoutError(f"{self.name} would have no reliever left")
+        if starter := self.starter:
+            nobody = starter.pooled and self.rotation and not here["rotation"]
+            starter = None if nobody or is_among(starter, self.absent) else starter
+        vars(self).update(here, starter=starter, unavailable=self.unavailable + resting)
+
+    def _require_present(self, player: Player) -> None:
+        if player not in self.lineup and is_among(player, self.absent):
+            raise BaseoutError(f"{player.name} is absent, so he cannot play")
 
     @property
     def batters(self) -> tuple[Batter, ...]:
@@ -92,6 +114,11 @@ class TeamMembers:
         """Whether it has a starter or a bullpen."""
         return bool(self.starter or self.bullpen or self.relief)
 
+    @property
+    def shares_every_inning(self) -> bool:
+        """Whether it has an amateur sheet's staff, whose only roles are any that were stated."""
+        return self.amateur and self.relief_usage is not None
+
     @cached_property
     def relief(self) -> Shares | None:
         """Its available relievers and their roles, or None if its bullpen pitches as one."""
@@ -103,15 +130,25 @@ class TeamMembers:
         Parameters
         ----------
         used : list of Pitcher
-            Those who have pitched in it, and so cannot come in again.
+            Those who have pitched in it, and so cannot come in again. An amateur with no role
+            keeps his share, since he may stay in or return.
 
         Returns
         -------
         Shares or None
             The `pitchers` who are left, and their `shares` by role and pitcher.
         """
-        missing = (*self.unavailable, *used, *filter(None, [self.starter]))
-        return self._named_relievers.without(missing) if self._named_relievers else None
+        if self._named_relievers is None:
+            return None
+        starter = tuple(filter(None, [self.starter]))
+        if not self.shares_every_inning:
+            return self._named_relievers.without((*self.unavailable, *used, *starter))
+        # If coming in used an amateur up, it would pay to be rid of the worst one at once.
+        with_role = {identity(pitcher) for own in self.roles.values() for pitcher in own}
+        gone = {*map(identity, starter), *with_role.intersection(map(identity, used))}
+        # The others share the innings as if the missing had never been on the sheet.
+        left = tuple(p for p in self.relievers if identity(p) not in gone) or self.relievers
+        return Bullpen(left, self.relief_usage, self.roles).without(()) if left else None
 
     @cached_property
     def _named_relievers(self) -> Bullpen | None:
@@ -127,7 +164,7 @@ class TeamMembers:
         """Its starters and their shares of the starts, which are equal if they are not known."""
         usage = self.start_usage
         if usage and self.rotation and usage.work_of(self.rotation) is not None:
-            here = set(map(identity, self.pitchers))
+            here = {identity(p) for p in self.pitchers if not is_among(p, self.absent)}
             rows = [k for k, pitcher in enumerate(usage.pitchers) if identity(pitcher) in here]
             pitchers = tuple(usage.pitchers[k] for k in rows)
             return Shares(pitchers, as_shares(usage.work[:, rows]), usage if usage.pool else None)

@@ -92,6 +92,8 @@ class Team(TeamMembers):
     reserves : object, optional
         Set for a major-league team's usual lineup: the bench's share of its plate appearances. With
         none, as after `with_lineup`, the lineup plays every inning.
+    absent : tuple of Batter or Pitcher, optional
+        Set by `with_roster`: those who are away. They do not pitch, whatever staff it is given.
 
     Examples
     --------
@@ -202,6 +204,7 @@ class Team(TeamMembers):
             A copy with this starter.
         """
         starter = self._found("starter", pitcher)
+        self._require_present(starter)
         # He may be on the staff already, with a line of another season or date.
         same = {p: starter for p in self.pitchers if p.id and p.label == starter.label}
         return replace(self._with_lines(same), starter=starter)
@@ -278,7 +281,7 @@ class Team(TeamMembers):
     def without_relievers(self, pitchers: Sequence[str | int | Pitcher]) -> "Team":
         """The team on a day when some relievers cannot pitch.
 
-        Each one's work passes to those who are no better than he is.
+        Each one's work passes to those who are no better than he is, or among amateurs to all.
 
         Parameters
         ----------

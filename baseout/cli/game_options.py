@@ -130,58 +130,53 @@ class GameOptions:
         options = {side: self._side(side, plain) for side in ("away", "home")} | {"team": plain}
         joining = ours if self.single.newcomer else None
         sides = {k: own.whole() if k == joining else own.chosen() for k, own in options.items()}
+        single = sides.pop("team")
+        free = self._sides_for(single, sides, own_side) if single else []
+        sides |= dict.fromkeys(free, single)
+        teams = {side: team for side, team in sides.items() if team}
+        # A major-league team that plays itself brings no pitchers, though they may be absent.
+        bare = len(free) == len(sides) and single and not single.amateur
+        sheets = {side: getattr(self, f"{side}_pitching") for side in teams}
+        for side in filter(sheets.get, teams):  # first, as one of its pitchers may be absent
+            team = teams[side].with_pitchers_of(None) if bare else teams[side]
+            teams[side] = self.single.reading.staffed(team, sheets[side])
         names = listed_names(self.single.absent)
-        if joining and (whole := sides[joining]):
+        placed = set[str]()
+        for side in (side for side in teams if joining == ("team" if side in free else side)):
             # In one step, as a newcomer may take an absent player's place or number.
-            own = replace(options[joining], newcomer=self.single.newcomer)
-            leaving = [name for name in names if has_player(whole, name)]
-            sides[joining] = own.today(whole, leaving)
-            names = [name for name in names if name not in leaving]
-        sides = self._present(sides, names)
-        for team in filter(None, sides.values()):
-            warn_of_shared_jerseys(team)
-        if single := sides.pop("team"):
-            free = [
-                side
-                for side, team in sides.items()
-                if team is None and getattr(self, f"{side}_runs_per_game") is None
-            ]
-            if not free:
-                raise BaseoutError("both sides are described, so --team has none to play")
-            if len(free) == len(sides) and single.amateur and self.league.league:
-                free = [own_side]
-                logger.info(
-                    "%s is the %s team, against the league's average.", single.name, own_side
-                )
-            elif len(free) == len(sides):
-                logger.info(
-                    "%s plays a copy of itself; --away or --home gives it an opponent.", single.name
-                )
-                single = single if single.amateur else single.with_pitchers_of(None)
-            sides |= dict.fromkeys(free, single)
-        return [self._with_pitchers(side, team) for side, team in sides.items()]
+            own = replace(options[joining or side], newcomer=self.single.newcomer)
+            leaving = [name for name in names if has_player(teams[side], name)]
+            teams[side] = own.today(teams[side], leaving)
+            placed.update(leaving)
+        absent = _absent_from(teams, free, [name for name in names if name not in placed])
+        for side, team in teams.items():
+            if absent[side]:
+                teams[side] = bo.with_roster(team, absent=absent[side])
+            if side not in free[1:]:
+                warn_of_shared_jerseys(teams[side])
+            if bare and not sheets[side]:
+                teams[side] = teams[side].with_pitchers_of(None)
+        return [self._with_pitchers(side, teams.get(side)) for side in sides]
 
-    def _present(
-        self, teams: "dict[str, bo.Team | None]", names_absent: list[str]
-    ) -> "dict[str, bo.Team | None]":
-        """The teams without the absent. A name is sought in `--team` first, and then in both."""
-        from baseout.matchup.attendance import has_player, with_roster
-
-        known = {key: team for key, team in teams.items() if team}
-        absent: dict[str, list[str]] = {}
-        for name in names_absent:
-            if not known:
-                raise BaseoutError("--absent changes a team: give --team, --away or --home")
-            holders = [key for key, team in known.items() if has_player(team, name)]
-            if not holders and len(known) > 1:
-                names = " or ".join(team.name for team in known.values())
-                raise BaseoutError(f"there is no {name!r} among the players of {names}")
-            if len(holders) > 1 and "team" not in holders:
-                raise BaseoutError(
-                    f"both teams have a {name!r}: give more of the name, or his team as --team"
-                )
-            absent.setdefault((holders or [*known])[-1], []).append(name)
-        return teams | {key: with_roster(known[key], absent=absent[key]) for key in absent}
+    def _sides_for(
+        self, single: "bo.Team", sides: "dict[str, bo.Team | None]", own_side: str
+    ) -> list[str]:
+        """The sides that `--team` plays."""
+        free = [
+            side
+            for side, team in sides.items()
+            if team is None and getattr(self, f"{side}_runs_per_game") is None
+        ]
+        if not free:
+            raise BaseoutError("both sides are described, so --team has none to play")
+        if len(free) == len(sides) and single.amateur and self.league.league:
+            logger.info("%s is the %s team, against the league's average.", single.name, own_side)
+            return [own_side]
+        if len(free) == len(sides):
+            logger.info(
+                "%s plays a copy of itself; --away or --home gives it an opponent.", single.name
+            )
+        return free
 
     def _side(self, side: str, options: TeamOptions) -> TeamOptions:
         given, players = getattr(self, side), getattr(self, f"{side}_players")
@@ -191,7 +186,7 @@ class GameOptions:
 
     def _with_pitchers(self, side: str, team: "bo.Team | None") -> "bo.Team | None":
         reading, parts = self.single.reading, ("starter", "pitching", "unavailable")
-        starter, sheets, resting = given = [getattr(self, f"{side}_{part}") for part in parts]
+        starter, _, resting = given = [getattr(self, f"{side}_{part}") for part in parts]
         if team is None:
             if starter is not None:
                 raise BaseoutError(
@@ -200,8 +195,31 @@ class GameOptions:
             if part := next((p for p, own in zip(parts, given, strict=True) if own), None):
                 raise BaseoutError(f"--{side}-{part} changes a team: give --{side}")
             return None
-        if sheets:
-            team = bo.with_staff(team, sheets, regressed=reading.no_regress)
         if starter is not None:
             team = reading.with_starter(team, starter)
         return team.without_relievers(listed_names(resting))
+
+
+def _absent_from(
+    teams: "dict[str, bo.Team]", ours: list[str], names: list[str]
+) -> dict[str, list[str]]:
+    """The names that each side is without. One is sought on `ours` first, and then on both."""
+    from baseout.matchup.attendance import has_player
+
+    absent: dict[str, list[str]] = {side: [] for side in teams}
+    for name in names:
+        if not teams:
+            raise BaseoutError("--absent changes a team: give --team, --away or --home")
+        holders = [side for side, team in teams.items() if has_player(team, name)]
+        if own := [side for side in holders if side in ours]:
+            holders = own
+        elif len(holders) > 1:
+            raise BaseoutError(
+                f"both teams have a {name!r}: give more of the name, or his team as --team"
+            )
+        elif not holders and len(teams) > max(len(ours), 1):
+            both = " or ".join(team.name for team in teams.values())
+            raise BaseoutError(f"there is no {name!r} among the players of {both}")
+        for side in holders or teams:  # a lone team's own error suggests the nearest names
+            absent[side].append(name)
+    return absent

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-import baseout as bo
 from baseout.cli.options import Format, FormatOption
 from baseout.cli.output import show_frame, table_text
 from baseout.cli.team_options import TeamOptions
@@ -25,11 +24,9 @@ def command(
     """A team's lineup, bench, rotation and relievers, with each pitcher's share of each role."""
     from baseout.matchup.attendance import warn_of_shared_jerseys
 
-    if (team := options.chosen()) is None:
+    if (team := options.chosen(pitching)) is None:
         raise BaseoutError("give --team: a team code, a team TOML file or a stat sheet")
     warn_of_shared_jerseys(team)
-    if pitching:
-        team = bo.with_staff(team, pitching, regressed=options.reading.no_regress)
     frame = team.roster()
     show_frame(frame, form, text=_text(frame))
 

@@ -111,6 +111,9 @@ class PlayerOptions:
             team = replace(team, league=self.league.advancing(team.league))
         return team.unshrunk() if self.no_regress else team
 
+    def staffed(self, team: "bo.Team", sheets: list[str] | None) -> "bo.Team":
+        return bo.with_staff(team, sheets, regressed=self.no_regress) if sheets else team
+
     def with_starter(self, team: "bo.Team", name: str) -> "bo.Team":
         from baseout.matchup.rosters import pitcher_for
 
@@ -187,11 +190,14 @@ class TeamOptions:
         warn_of_shared_jerseys(team)
         return *self.reading.load([team], scoring_known=team.season is not None), team
 
-    def chosen(self) -> "bo.Team | None":
-        """The team. `--players` without one picks from all of the season's batters."""
+    def chosen(self, pitching: list[str] | None = None) -> "bo.Team | None":
+        """The team. `--players` without one picks from all of the season's batters.
+
+        The staff of any `pitching` sheets joins first, since `--absent` may name one of them.
+        """
         absent = listed_names(self.absent)
         if self.team or absent or listed_names(self.newcomer):
-            return self.today(self.whole(), absent)
+            return self.today(self.reading.staffed(self.whole(), pitching), absent)
         if self.players is None:
             return None
         from baseout.model.players import find_each
@@ -199,6 +205,7 @@ class TeamOptions:
         finder = self.reading.finder
         lineup = find_each(parse_names(self.players), finder.batter)
         team = finder.team_of("the players named", lineup)
+        team = self.reading.staffed(team, pitching)
         return team.unshrunk() if self.reading.no_regress else team
 
     def whole(self) -> "bo.Team":

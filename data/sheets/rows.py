@@ -97,10 +97,17 @@ def read_rows(grid: Grid, role: Role, skipped: list[Skipped]) -> pd.DataFrame:
 
 def _incomplete_header(grid: Grid, header: Row, role: Role, missing: list[str]) -> BaseoutError:
     pitchers = role == "batting" and "AB" in missing and "AB" in map(str.upper, header.cells)
+    if role == "batting" and not pitchers and has_lines(grid, "pitching"):
+        hint = (
+            "; this looks like a sheet of pitchers, which goes in --pitching, --away-pitching or "
+            "--home-pitching (with_staff in Python), or below the batters in their file"
+        )
+    else:
+        hint = ""
     return grid.fault(
         header,
         f"no {role} line: the header lacks {', '.join(missing)} for {role} "
-        f"(it needs {NEEDS[role]}, as counts{', before any IP or ERA' * pitchers})",
+        f"(it needs {NEEDS[role]}, as counts{', before any IP or ERA' * pitchers}){hint}",
     )
 
 

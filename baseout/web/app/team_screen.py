@@ -72,6 +72,7 @@ def _today(form: Form) -> tuple[bo.Team, bo.Rules]:
     here = [team.batters[place] for place in form.indices("here", len(team.batters))]
     if not here:
         raise FieldError("here", "tick the players who are here")
+    team = replace(team, absent=tuple(batter for batter in team.lineup if batter not in here))
     with beside("newcomers"):
         new = parse_names(form.text("newcomers"))
         team = bo.with_roster(team.with_lineup(here), newcomers=new)
