@@ -119,7 +119,7 @@ def _frames(
 ) -> Iterator[pd.DataFrame]:
     """The play table in parts, each of whole games."""
     spec, game_state = game.at(start)
-    about, spec = spec.about_at(game_state), with_batting_orders(spec, teams_of(game))
+    about, spec = spec.about_at(game_state, start), with_batting_orders(spec, teams_of(game))
     batters = [_batters(game, spec, start or Situation(), game_state, side) for side in SIDES]
     pitchers = [_pitchers(spec.sides[side].staff, SIDE_NAMES[1 - side]) for side in SIDES]
     codes, day = [_code(team) for team in teams_of(game)], _day(game)

@@ -82,5 +82,5 @@ def win_probability(game: GameSpec, situation: Situation | None = None) -> WinPr
     else:
         chances = solution.win_probabilities(game_state)
     home_win, tie = chances[0].tolist()
-    away_win, about = max(1 - home_win - tie, 0.0), spec.about_at(game_state)
+    away_win, about = max(1 - home_win - tie, 0.0), spec.about_at(game_state, situation)
     return WinProbability(home_win, away_win, tie, about, spec, game_state, change)

@@ -49,7 +49,7 @@ def run_expectancy(source: League | GameSpec, situation: Situation | None = None
     """
     spec, game_state, states = _every_state(source, situation)
     rest = rest_of_inning(spec, game_state, states, game_state.count)
-    chances, about = rest.runs, spec.about_at(game_state)
+    chances, about = rest.runs, spec.about_at(game_state, situation)
     frame = _frame(
         states,
         about,
@@ -89,7 +89,7 @@ def run_distribution(source: League | GameSpec, situation: Situation | None = No
     """
     spec, game_state, states = _every_state(source, situation)
     rest = rest_of_inning(spec, game_state, states, game_state.count)
-    chances, about = rest.runs, spec.about_at(game_state)
+    chances, about = rest.runs, spec.about_at(game_state, situation)
     count = int((chances[:, ::-1].cumsum(axis=1).max(axis=0) > _SHOWN).sum())
     runs = np.tile(np.arange(count), len(states))
     frame = _frame(states.repeat(count), about, runs=runs, probability=chances[:, :count].ravel())
@@ -126,7 +126,9 @@ def run_expectancy_by_count(
     count = np.tile(np.arange(len(COUNTS)), len(states))
     states = states.repeat(len(COUNTS))
     chances = rest_of_inning(spec, game_state, states, count).runs
-    about = spec.about_at(replace(game_state, count=count[:1])).assuming(spec.pitch_model.note)
+    about = spec.about_at(replace(game_state, count=count[:1]), situation).assuming(
+        spec.pitch_model.note
+    )
     runs = chances @ np.arange(chances.shape[1])
     frame = _frame(states, about, balls=BALLS[count], strikes=STRIKES[count], expected_runs=runs)
     chain = spec.pitch_model.chain(spec.table_at(game_state))

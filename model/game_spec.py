@@ -272,7 +272,7 @@ class GameSpec:
             game_states = replace(game_states, inning_runs=runs)
         return with_starters(self, game_states, given)
 
-    def about_at(self, game_state: GameStates) -> About:
+    def about_at(self, game_state: GameStates, situation: Situation | None = None) -> About:
         """`about`, with what is taken to be true of the inning's runs and of the starters."""
         rules = self.schedule[int(game_state.inning[0]), int(game_state.half[0])]
         runs, told = int(game_state.inning_runs[0]), []
@@ -282,7 +282,7 @@ class GameSpec:
         elif not runs and rules.cap < NO_LIMIT and score[0]:
             told.append("none of the runs count toward this half-inning's cap (see inning_runs)")
         if (game_state.inning[0], game_state.half[0], game_state.state[0]) != (1, AWAY, 0):
-            told += describe_starters(self, game_state)
+            told += describe_starters(self, game_state, situation)
         return self.about.assuming(
             ", ".join(told), self.pitch_model.note if game_state.count[0] else ""
         )

@@ -40,7 +40,7 @@ class PartGame:
                 "form applies only before the first pitch, since the game so far would say "
                 "something of it: leave out the situation or the form"
             )
-        about = spec.about_at(start).assuming(levels.note if levels else "")
+        about = spec.about_at(start, situation).assuming(levels.note if levels else "")
         if through is not None:
             through = whole_number("through", through, int(start.inning[0]), MOST_INNINGS)
             about = about.assuming(f"the score is taken after inning {through}")

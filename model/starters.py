@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from baseout.model.arrays import Ints
+from baseout.model.arrays import Bools, Ints
 from baseout.model.errors import SituationError
 from baseout.model.game_states import AWAY, HOME, SIDE_NAMES, SIDES, GameStates
-from baseout.model.situation import NOT_GIVEN
+from baseout.model.situation import NOT_GIVEN, Situation
 from baseout.model.staff import Staff
 from baseout.model.states import ACCOUNTED, OUTS, RUNNERS
 
@@ -19,16 +19,45 @@ if TYPE_CHECKING:
 
 _LEFT_ON_BASE = 0.75  # in a typical major-league half-inning
 _MOST_ALLOWED = 30  # beyond any hook, so that a huge score does not widen the solver's run axis
-_TIMES = ("first", "second", "third")
+_MOST_ROUNDED = 4  # batters
+_LONGEST_USUAL_ORDER = 9
+
+
+class Faced(NamedTuple):
+    """The batters that a starter has faced, where they are not given.
+
+    `by_slot` brings up the slot due, but early in a game no such number may be `possible`, as often
+    when no slot was given. `usual` goes by the inning, outs, runners and runs alone.
+    """
+
+    by_slot: Ints
+    possible: Bools
+    usual: Ints
+    slots: int
+
+    @property
+    def valued(self) -> Ints:
+        """The number to solve for. All that are `by_slot` share one solution, so it is preferred.
+
+        Only in a long order is it given up, where it could be innings away from the truth.
+        """
+        if self.slots <= _LONGEST_USUAL_ORDER:
+            return self.by_slot
+        near = np.abs(self.by_slot - self.usual) <= _MOST_ROUNDED
+        return np.where(self.possible | near, self.by_slot, self.usual)
 
 
 def with_starters(
-    spec: "GameSpec", game_states: GameStates, given: Mapping[str, ArrayLike] | None = None
+    spec: "GameSpec",
+    game_states: GameStates,
+    given: Mapping[str, ArrayLike] | None = None,
+    *,
+    by_slot: bool = False,
 ) -> GameStates:
     """The game states with each starter filled in. `given` is as `Situation.numbers`.
 
-    Unless it says otherwise, he has allowed all of the side's runs, has faced the likeliest number
-    of batters that brings up the slot due, and is in if most starters would still be.
+    Unless it says otherwise, he has allowed all of the side's runs, has faced the batters of
+    `Faced.valued`, or else `by_slot`, and is in if most starters would still be.
     """
     if not spec.has_starters:
         return game_states
@@ -42,8 +71,8 @@ def with_starters(
         described = (faced != NOT_GIVEN) | (allowed != NOT_GIVEN)
         runs = np.minimum(game_states.score[:, side], _MOST_ALLOWED)
         allowed = np.where(allowed == NOT_GIVEN, runs, allowed)
-        likely, _ = likely_faced(spec, game_states, side, allowed)
-        faced = np.where(faced == NOT_GIVEN, likely, faced)
+        likely = likely_faced(spec, game_states, side, allowed)
+        faced = np.where(faced == NOT_GIVEN, likely.by_slot if by_slot else likely.valued, faced)
         if (spent := (out == 0) & ~staff.may_stay(game_states.inning, faced, allowed)).any():
             raise SituationError(_cannot_be_in(team, staff), int(spent.argmax()))
         inning, state = _next_turn(game_states, side)
@@ -62,24 +91,36 @@ def _cannot_be_in(team: str, staff: Staff) -> str:
     )
 
 
-def describe_starters(spec: "GameSpec", game_state: GameStates) -> list[str]:
-    """What is taken to be true of each starter in one game state."""
+def describe_starters(
+    spec: "GameSpec", game_state: GameStates, situation: Situation | None
+) -> list[str]:
+    """What is taken to be true of each starter in the one game state of a situation."""
     told = []
     for side in (side for side in (HOME, AWAY) if spec.sides[side].staff.has_starter):
         faced, allowed = game_state.faced[0, side], game_state.allowed[0, side]
-        likely, possible = likely_faced(spec, game_state, side, game_state.allowed[:, side])
+        team, status = SIDE_NAMES[1 - side], f"has faced {faced} and allowed {allowed}"
         if not game_state.starter_in[0, side]:
             status = "is out"
-        elif possible[0] or faced != likely[0]:
-            status = f"has faced {faced} and allowed {allowed}"
-        else:
-            turn = faced // spec.sides[side].slots
+        elif (about := rough_faced(spec, game_state, side, situation)) is not None:
+            slot, option = game_state.slot[0, side], f"--{SIDE_NAMES[side]}-up"
+            remedy = f"slot {slot + 1} cannot be due now: check" if slot else "to be exact, give"
             status = (
-                f"has allowed {allowed} and is on {'his ' + _TIMES[turn] if turn < 3 else 'a late'}"
-                f" time through the order (slot {game_state.slot[0, side] + 1} cannot be due now)"
+                f"has faced about {about} and allowed {allowed} "
+                f"({remedy} {option} or {'give ' * bool(slot)}--{team}-starter-faced)"
             )
-        told.append(f"{SIDE_NAMES[1 - side]} starter {status}")
+        told.append(f"{team} starter {status}")
     return told
+
+
+def rough_faced(
+    spec: "GameSpec", game_state: GameStates, side: int, situation: Situation | None
+) -> int | None:
+    """A starter's usual batters faced, if neither the situation nor the slot due tells them."""
+    if situation and getattr(situation, f"{SIDE_NAMES[1 - side]}_starter_faced") is not None:
+        return None
+    likely = likely_faced(spec, game_state, side, game_state.allowed[:, side])
+    inferred = likely.valued[0] == game_state.faced[0, side]
+    return int(likely.usual[0]) if inferred and not likely.possible[0] else None
 
 
 def _next_turn(game_states: GameStates, side: int) -> tuple[Ints, Ints]:
@@ -88,14 +129,12 @@ def _next_turn(game_states: GameStates, side: int) -> tuple[Ints, Ints]:
     return game_states.inning + (game_states.half > side), state
 
 
-def likely_faced(
-    spec: "GameSpec", game_states: GameStates, side: int, runs: Ints
-) -> tuple[Ints, Ints]:
-    """The likeliest batters faced that bring up the slot due, and whether they are possible.
+def likely_faced(spec: "GameSpec", game_states: GameStates, side: int, runs: Ints) -> Faced:
+    """The likeliest batters faced by a starter who has allowed these runs.
 
     Every batter is out, has scored, is on base or was left on, so the outs, runs and runners give
-    the least number and three left on in each inning the most. Early in a game no number between
-    them may bring up the slot. The nearest is then taken.
+    the least number and three left on in each inning the most. If no number between them brings up
+    the slot, the nearest one that does is taken.
     """
     schedule, slots = spec.schedule, spec.sides[side].slots
     inning, state = _next_turn(game_states, side)
@@ -111,4 +150,5 @@ def likely_faced(
     nearest = slot + slots * np.maximum(np.rint((typical - slot) / slots), 0).astype(np.intp)
     first, last = least + (slot - least) % slots, most - (most - slot) % slots
     possible = (first <= last) & (last >= 0)
-    return np.where(possible, nearest.clip(first, last), nearest), possible
+    usual = np.rint(typical).astype(np.intp).clip(least, most).clip(0)
+    return Faced(np.where(possible, nearest.clip(first, last), nearest), possible, usual, slots)

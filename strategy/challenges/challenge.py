@@ -158,7 +158,7 @@ def challenge(
     after = priced.values_after_calls(game_state)
     _, stake, cost = prices(after, game_state, np.array([called]), np.array([left]))
     team = int(game_state.half[0]) if called == STRIKE else 1 - int(game_state.half[0])
-    about = priced.about(spec.about_at(game_state), own_players=True)
+    about = priced.about(spec.about_at(game_state, situation), own_players=True)
     if situation and situation.runners:
         about = about.assuming("the runners' names change nothing")
     return Challenge(

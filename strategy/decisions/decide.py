@@ -205,7 +205,7 @@ def _decision(asked: Question, values: Floats, objective: Objective) -> Decision
     gambles = [each for each in legal.options if each.failure is not None and each.name not in free]
     rated = any(gamble.success_rate is not None for gamble in gambles)
     unrated = legal.offered.amateur and not rated and any(g.name != STEAL_HOME for g in gambles)
-    about = asked.spec.about_at(asked.game_state)
+    about = asked.spec.about_at(asked.game_state, asked.situation)
     return Decision(
         asked.game_state.describe(),
         objective,

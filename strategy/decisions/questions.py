@@ -53,6 +53,7 @@ class LegalOptions:
 
 
 class Question(NamedTuple):
+    situation: Situation
     spec: GameSpec
     game_state: GameStates
     legal: LegalOptions
@@ -81,5 +82,5 @@ def questions(
                 pairs = zip(plain, own, strict=True)
                 options = tuple(at_count.option(each, usual.success_rate) for each, usual in pairs)
             legal = known[key] = LegalOptions(offered, state, batter, options, plain)
-        asked.append(Question(spec, game_state, legal))
+        asked.append(Question(spot, spec, game_state, legal))
     return asked

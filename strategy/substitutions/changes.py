@@ -103,6 +103,8 @@ class Position:
         late = self.inning >= self.setting.schedule.innings - 1 and abs(lead) <= -CLOSE[0]
         if late or not (relief := team and team.relief):
             return list(pitchers)
+        if team and team.shares_every_inning and Role.CLOSER not in team.roles:
+            return list(pitchers)
         closer = identity(relief.pitchers[relief.shares[Role.CLOSER].argmax()])
         return [pitcher for pitcher in pitchers if identity(pitcher) != closer]
 

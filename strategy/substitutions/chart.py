@@ -17,6 +17,7 @@ from baseout.strategy.decisions.decision import within_error
 from baseout.strategy.substitutions.changes import NO_CHANGE, Position
 from baseout.strategy.substitutions.pricing import PricedChanges
 from baseout.strategy.substitutions.substitute import (
+    AMONG_AMATEURS,
     position_of,
     priced_candidates,
     relievers_of,
@@ -98,7 +99,7 @@ def pull_chart(
             (position for _, position in cells), key=lambda p: p.game_state.starter_in.sum()
         )
         through, followers = inning, ""
-        if inning < usual_last:
+        if inning < usual_last and not team.shares_every_inning:
             cover = widest.long_relief(widest.with_closer_kept(pitchers) or pitchers, usual_last)
             assert cover.long_men and cover.staff
             through = cover.staff.starter_innings
@@ -124,7 +125,8 @@ def pull_chart(
     frame = pd.DataFrame(rows)
     first = ["inning", "faced", "time_through", "allowed", "lead", "reliever", "gain", "gain_se"]
     first += ["toss_up", "usually_pulled", "followed_by", "through"]
-    frame = game.about.assuming(_ASSUMED).noted_on(frame[[*dict.fromkeys([*first, *frame])]])
+    assumed = AMONG_AMATEURS if team.shares_every_inning else _ASSUMED
+    frame = game.about.assuming(assumed).noted_on(frame[[*dict.fromkeys([*first, *frame])]])
     who = f"a starter of {team.name}" if team.starter.pooled else team.starter.name
     frame.attrs["title"] = f"When to pull {who}: {spot.outs} out, bases {spot.bases or '___'}"
     if game.rules.last_inning:

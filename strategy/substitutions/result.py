@@ -163,9 +163,9 @@ class Substitution(ShownOptions):
         """Why an option is no toss-up, where its gain's error would suggest that it is."""
         best, *others = self.candidates
         return [
-            f"{_subject(each)} is no toss-up. The gap to the best option, "
-            f"{100 * (best.gain - each.gain):.2f} points, is known better than the gain, since "
-            "the errors that the two options share drop out."
+            f"{_subject(each)} is only {100 * (best.gain - each.gain):.2f} points behind the best "
+            "option, but the records are enough to put the two in that order. Most of the doubt "
+            "in the table is about how both compare with making no change."
             for each in others
             if not each.toss_up and within_error(best.gain - each.gain, each.gain_se)
         ][:1]

@@ -14,6 +14,7 @@ from baseout.model.league import League
 from baseout.model.players import Batter, Pitcher, PlayerT
 from baseout.model.roles import identity
 from baseout.model.situation import MOST_SCORE, Situation
+from baseout.model.starters import rough_faced
 from baseout.model.teams import Team
 from baseout.strategy.substitutions.changes import (
     PINCH_HITTER,
@@ -34,6 +35,7 @@ ASSUMED = {
     "batting": "a substitute keeps his slot, and fields as well as the player whom he replaces",
     "fielding": "a reliever finishes this half-inning, and is not available later",
 }
+AMONG_AMATEURS = "a reliever finishes this half-inning, and later ones are shared as usual"
 
 
 def substitute(
@@ -48,6 +50,7 @@ def substitute(
     """Rank making no change against each reliever, or against each pinch hitter and runner.
 
     A reliever finishes the half-inning, and the later innings then fall to the rest of the bullpen.
+    An amateur staff shares them as usual, whoever comes in.
     A pinch hitter or runner keeps his slot. Only this game counts.
 
     Parameters
@@ -59,7 +62,7 @@ def substitute(
     side : {"fielding", "batting"}, default "fielding"
         The side that decides.
     available : list of str, optional
-        Who may come in. By default the team's bench, or its available relievers, without the
+        Who may come in. By default the team's bench, or its available relievers, without any
         closer in the first four innings.
     faced : int, optional
         The batters that the situation's reliever has faced. By default, enough to leave.
@@ -84,7 +87,7 @@ def substitute(
     spot, side = situation or Situation(), choice("side", side, SIDES)
     position, spec = position_of(game, spot), game.at(spot)[0]
     if side == "fielding":
-        changes, staying, notes = _in_the_field(position, available, faced, least_batters)
+        changes, staying, notes = _in_the_field(position, spot, available, faced, least_batters)
     else:
         if (faced, least_batters) != (None, None):
             raise BaseoutError("faced and least_batters are for the fielding side")
@@ -103,9 +106,29 @@ def substitute(
             candidates = priced_candidates(position, changes, prices, side)
     starter = position.game_state.starter_in[0, position.side] and not position.reliever
     early = side == "fielding" and bool(starter) and position.inning <= _EARLY_INNINGS
-    about = spec.about_at(position.game_state).assuming(ASSUMED[side])
+    team = game.teams[1 - position.side]
+    amateurs = side == "fielding" and team and team.shares_every_inning
+    assumed = AMONG_AMATEURS if amateurs else ASSUMED[side]
+    about = spec.about_at(position.game_state, spot).assuming(assumed)
+    notes = [*_starter_taken_out(position, spot), *notes]
     where, ties = position.game_state.describe(), game.rules.last_inning is not None
     return Substitution(where, side, staying, candidates, tuple(notes), early, ties, about)
+
+
+def _starter_taken_out(position: Position, spot: Situation) -> list[str]:
+    """A note if the situation does not say that a named starter has left, but he is taken to."""
+    now, side, own = position.game_state, position.side, SIDE_NAMES[1 - position.side]
+    team, staff = position.pitching_to(side), position.setting.sides[side].staff
+    said = spot.pitcher or getattr(spot, f"{own}_starter_out") is not None
+    if said or now.starter_in[0, side] or not (team and team.starter) or team.starter.pooled:
+        return []
+    name, faced, allowed = team.starter.name, now.faced[0, side], now.allowed[0, side]
+    may_stay = staff.may_stay(position.inning, faced, allowed)
+    option = f"--{own}-starter-in" if may_stay else f'--pitcher "{name}"'
+    return [
+        f"{name} is taken to have left the game already, as most starters would have by now. "
+        f"If not, give {option}."
+    ]
 
 
 def _regular_matters(candidates: Sequence[Candidate], regular: Candidate) -> bool:
@@ -160,7 +183,11 @@ def relievers_of(position: Position, available: Names) -> list[Pitcher]:
 
 
 def _in_the_field(
-    position: Position, available: Names, faced: int | None, least_batters: int | None
+    position: Position,
+    spot: Situation,
+    available: Names,
+    faced: int | None,
+    least_batters: int | None,
 ) -> tuple[list[Change], str, list[str]]:
     game, now, side = position.setting, position.game_state, position.side
     team, pitchers = game.teams[1 - side], relievers_of(position, available)
@@ -173,7 +200,8 @@ def _in_the_field(
                 f"a starter has {SIDE_NAMES[1 - side]}_starter_faced"
             )
     elif on_mound is None and team and now.starter_in[0, side]:
-        on_mound, faced = team.starter, int(now.faced[0, side])
+        rough = rough_faced(game, now, side, spot)
+        on_mound, faced = team.starter, int(now.faced[0, side]) if rough is None else rough
     staying = "Keeping the starter" if on_mound else "Using the bullpen as usual"
     staying = f"Keeping {on_mound.name}" if on_mound and not on_mound.pooled else staying
     opening = game.schedule[position.inning, side].opening

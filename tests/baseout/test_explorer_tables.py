@@ -167,7 +167,7 @@ def test_starters_are_where_the_solver_takes_them_to_be(browser, tmp_path, monke
             line = shown(page, "#starters").partition("Strider")[2]
             assumed = bo.win_probability(game, bo.Situation(**spot)).about.assumed
             assert said in line
-            assert ("cannot be due" in line) == ("cannot be due" in assumed.partition("home")[0])
+            assert ("cannot be due" in line) == ("faced about" in assumed.partition("home")[0])
     assert_coarsest_is_close(browser, path, monkeypatch, game, packs, share=0.75, within=5e-4)
 
 

@@ -1,6 +1,7 @@
 """An amateur sheet's pitchers as its staff."""
 
 import pytest
+from command_line import json_output, refusal
 
 import baseout as bo
 from baseout.model.errors import collected_notes
@@ -59,3 +60,90 @@ def test_a_fault_among_the_pitchers_leaves_the_batters():
         ours = team("10,20,48,0,40,40")
     assert (len(ours.lineup), ours.pitchers) == (3, ())
     assert any(note.warning and "pitchers are left out" in note.text for note in notes)
+
+
+BATTERS = "Number,Name,AB,H,2B,3B,HR,BB,SO\n" + "".join(
+    f"{k},{name},45,13,3,0,0,6,9\n"
+    for k, name in enumerate(["Ava Adams", "Ben Baker", "Cal Cruz", "Dee Diaz", "Eli Evans"], 1)
+)
+ARMS = {
+    "Ava": "1,Ava Adams,42.1,32,0,14,55",
+    "Ben": "2,Ben Baker,33,38,1,19,28",
+    "Cal": "3,Cal Cruz,18.2,22,1,12,15",
+    "Dee": "4,Dee Diaz,12,9,0,5,16",
+    "Eli": "5,Eli Evans,8.1,16,1,13,4",
+    "Zed": "9,Zed Zorn,10,10,0,5,9",  # he does not bat
+}
+
+
+def pitching(*without):
+    rows = (row for name, row in ARMS.items() if name not in without)
+    return "\n".join(["Number,Name,IP,H,HR,BB,SO", *rows])
+
+
+def hawks(*without):
+    return bo.read_team(f"{BATTERS}\n{pitching(*without)}".encode(), level="amateur")
+
+
+def shares(team):
+    return team.roster().dropna(subset="middle").set_index("player").middle.to_dict()
+
+
+def test_an_absent_pitcher_is_like_one_who_is_not_on_the_sheet():
+    assert shares(bo.with_roster(hawks(), absent=["Cal"])) == pytest.approx(shares(hawks("Cal")))
+    assert allowed(hawks().without_relievers(["Cal"])) < allowed(hawks())
+
+
+def test_the_absent_do_not_pitch_even_if_only_the_starter_is_left():
+    alone = bo.with_roster(team(ACE, WILD), absent=["Bo"]).with_starter("Ann")
+    assert [pitcher.name for pitcher in alone.relief.pitchers] == ["Ann"]
+    assert not bo.with_roster(team(ACE, WILD), absent=["Ann", "Bo"]).has_pitchers
+
+
+@pytest.mark.parametrize(("inning", "outs", "pitcher"), [(4, 1, None), (2, 2, None), (3, 2, "Zed")])
+def test_in_a_jam_better_pitchers_rank_higher_and_nobody_is_the_closer(inning, outs, pitcher):
+    ours = bo.with_roster(hawks(), absent=["Cal"]).with_starter("Ava")
+    jam = bo.Situation(
+        inning=inning, outs=outs, bases="12", home_score=2, pitcher=pitcher, home_starter_out=True
+    )
+    result = bo.substitute(bo.Game(rules=RULES, home=ours), jam)
+    assert result["Dee"].gain > result["Ben"].gain > result["Eli"].gain
+    assert result["Dee"].gain > 0 > result["Eli"].gain
+    assert "closer" not in result.advice
+
+
+@pytest.mark.parametrize("spelled", ["3,Cal Cruz", '3,"CRUZ, Cal"', "3,C. Cruz", ",cal cruz"])
+def test_the_absent_do_not_pitch_for_a_staff_that_is_given_later(spelled):
+    today = bo.read_team(BATTERS.encode(), level="amateur", absent=["Cal"])
+    today = bo.with_staff(today, pitching().replace("3,Cal Cruz", spelled).encode())
+    assert shares(today) == pytest.approx(shares(hawks("Cal")))
+    with pytest.raises(bo.BaseoutError, match="is absent"):
+        today.with_starter("Cruz")
+
+
+def test_a_namesake_with_another_number_still_pitches():
+    batters = BATTERS + "21,Cal Cruz,40,9,1,0,0,3,9"
+    ours = bo.with_staff(bo.read_team(batters.encode(), level="amateur"), pitching().encode())
+    assert "Cal Cruz" in shares(bo.with_roster(ours, absent=[21]))
+    assert "Cal Cruz" not in shares(bo.with_roster(ours, absent=[3]))
+
+
+def test_the_commands_leave_the_absent_out_of_a_sheet_of_pitchers(tmp_path):
+    batters, arms = tmp_path / "batters.csv", tmp_path / "arms.csv"
+    batters.write_text(BATTERS)
+    arms.write_text(pitching())
+    today = ("--team", str(batters), "--rules", "little-league", "--absent", "Cal,Zed")
+    about = json_output("wp", *today, "--home-pitching", str(arms))["about"]
+    assert about["home_bullpen"].startswith("Ava Adams, Ben Baker, Dee Diaz, Eli Evans, in")
+    assert "--pitching" in refusal("roster", *today, "--team", str(arms))
+
+
+def test_against_a_long_order_a_starter_has_faced_as_many_as_his_innings_suggest():
+    ours = hawks().with_starter("Ava")
+    game = bo.Game(rules=RULES, away=ours.with_lineup(ours.lineup * 6), home=ours)
+    inferred = bo.substitute(game, bo.Situation(inning=3))
+    given = bo.substitute(game, bo.Situation(inning=3, home_starter_faced=8))
+    assert len(inferred.options) == 6
+    assert inferred.options.value.tolist() == pytest.approx(given.options.value.tolist())
+    assert "home starter has faced about 8" in inferred.about.assumed
+    assert "home starter has faced 8" in given.about.assumed

@@ -123,8 +123,10 @@ def test_a_starter_has_faced_everyone_who_is_out_on_base_or_home(starters):
         if found := re.search(r"home starter has faced (\d+)", said):
             counted += 1
             assert int(found[1]) in possible, spot
-        elif "home starter has" in said:
-            assert not possible and f"slot {up} cannot be due" in said, spot
+        elif found := re.search(r"home starter has faced about (\d+)(.*)", said):
+            assert not possible and least <= int(found[1]) <= least + 3 * (inning - 1), spot
+            assert "--away-up" in found[2] and "--home-starter-faced" in found[2]
+            assert ("cannot be due" in found[2]) == (up > 1), spot
     assert counted > 400
 
 

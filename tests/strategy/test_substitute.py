@@ -292,7 +292,24 @@ def test_the_advice_says_why_a_near_option_is_no_toss_up():
     home = replace(bo.team("NYY", 2024), starter=starter, other_pitchers=tuple(arms))
     result = bo.substitute(bo.Game(home=home), JAM, available=["A", "B"])
     assert result["A"].gain - result["B"].gain < result["B"].gain_se
-    assert "B is no toss-up" in result.advice
+    assert "B is only" in result.advice and "enough to put the two in that order" in result.advice
+
+
+def test_a_starter_may_be_pulled_in_the_second_inning_though_no_slot_is_given(yankees, guardians):
+    game = bo.Game(away=yankees, home=guardians.with_starter("Lively"))
+    result = bo.substitute(game, S(inning=2), available=["Herrin"])
+    assert len(result.options) == 2
+    assert "home starter has faced about 4" in result.about.assumed
+    assert "slot 1" not in result.about.assumed
+
+
+def test_the_advice_says_when_a_named_starter_is_taken_to_have_left(yankees, guardians):
+    game = bo.Game(away=yankees, home=guardians.with_starter("Lively"))
+    late = S(inning=7, away_score=4, home_score=4)
+    assert "Lively is taken to have left" in bo.substitute(game, late, available=["Herrin"]).advice
+    for out in (True, False):
+        told = bo.substitute(game, replace(late, home_starter_out=out), available=["Herrin"])
+        assert "taken to have left" not in told.advice
 
 
 def test_the_command():

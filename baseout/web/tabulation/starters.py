@@ -105,7 +105,7 @@ def _inferred(spec: GameSpec, inning: int, half: int, side: int) -> GameStates:
     own = np.equal(SIDES, side)
     scores = [score * is_own for is_own in own]
     game_states = GameStates.of(inning, half, state, score=scores, slot=(slot, slot))
-    game_states = with_starters(spec, game_states)
+    game_states = with_starters(spec, game_states, by_slot=True)  # so one solution serves them all
     return replace(game_states, starter_in=game_states.starter_in * own)
 
 
@@ -228,5 +228,5 @@ def _with_next(spec: GameSpec, game_states: GameStates) -> GameStates:
 def _faced(spec: GameSpec, game_states: GameStates, side: int) -> Ints:
     """Pairs of the batters faced, or -1 if the starter is out, and whether the slot can be due."""
     faced = np.where(game_states.starter_in[:, side], game_states.faced[:, side], -1)
-    _, possible = likely_faced(spec, game_states, side, game_states.allowed[:, side])
+    possible = likely_faced(spec, game_states, side, game_states.allowed[:, side]).possible
     return np.column_stack([faced, possible])
