@@ -26,4 +26,4 @@ def running_app(folder, *options):
         finally:
             os.killpg(server.pid, signal.SIGINT)  # a terminal's Ctrl-C reaches the workers too
             said = server.communicate(timeout=30)[1]
-    assert (server.returncode, said) == (0, "")
+    assert (server.returncode, said) == (0, ""), (server.returncode, said)
