@@ -132,7 +132,16 @@ def staffed(team: Team, pitching: PitchingSheet, rows: Bools) -> Team:
     source = Path(pitching.source).name
     logger.info("From %s: %d in the rotation, %d in relief.", source, len(starters), len(chosen))
     others = () if starters and chosen else team.other_pitchers
-    return replace(team, other_pitchers=others)
+    to_amateur = _refuse_as_amateurs if team.to_amateur else None
+    return replace(team, other_pitchers=others, to_amateur=to_amateur)
+
+
+def _refuse_as_amateurs(team: Team) -> Team:
+    """Its pitchers were rated as major leaguers and given their roles, which would mislead."""
+    raise BaseoutError(
+        f"{team.name} was given its pitchers as a major-league team, and these rules are for "
+        'amateurs: read it with level="amateur" (--level amateur) before it is given a staff'
+    )
 
 
 def _starting(use: pd.DataFrame) -> Floats:
