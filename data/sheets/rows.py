@@ -26,7 +26,7 @@ from baseout.data.sheets.columns import (
     likeness,
     misspelt_headings,
 )
-from baseout.data.sheets.sheet import Skipped
+from baseout.data.sheets.sheet import OF_PITCHERS, Skipped
 from baseout.data.sheets.totals import SUMMARY_TITLE
 from baseout.model.arrays import Floats
 from baseout.model.errors import BaseoutError, logger
@@ -116,7 +116,7 @@ def _blocks(grid: Grid, role: Role, skipped: list[Skipped]) -> list[Block]:
     is_count = cache(_is_count)
     blocks: list[Block] = []
     current: Block | None = None
-    seen_header = False
+    seen_header = among_pitchers = False
     titles: list[str] = []
     for row in grid.all_rows:
         if current and _has_count(row, current.columns, is_count):
@@ -130,7 +130,14 @@ def _blocks(grid: Grid, role: Role, skipped: list[Skipped]) -> list[Block]:
                 and {"ab", "h"} <= {*columns.counts}
             ):
                 raise _incomplete_header(grid, row, role, columns.missing)
-            if blocks or not current:
+            among_pitchers = (
+                role == "batting"
+                and not current
+                and not find_columns(row.cells, titles, "pitching").missing
+            )
+            if among_pitchers:
+                skipped.append(Skipped(row.number, OF_PITCHERS))
+            elif blocks or not current:
                 skipped.append(Skipped(row.number, "header"))
             blocks += [current] if current else []
             seen_header = True
@@ -142,7 +149,8 @@ def _blocks(grid: Grid, role: Role, skipped: list[Skipped]) -> list[Block]:
             if current and _opens_another_table(row, current.columns):
                 current = None
             name = _name_in(row, current.columns) if current else ""
-            skipped.append(Skipped(row.number, f"no {role} line", name))
+            why = OF_PITCHERS if among_pitchers else f"no {role} line"
+            skipped.append(Skipped(row.number, why, name))
         titles = row.cells
     return blocks
 

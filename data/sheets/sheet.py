@@ -23,6 +23,7 @@ SUMMED = (*STATS, *USE)  # when rows are added up
 # A column of these that is all zeros is taken not to have been kept.
 _TACTICS = ("intentional_walk", "sac_bunt", "steal", "caught_stealing")
 ADDED = "added to the same player's first row"
+OF_PITCHERS = "in a table of pitchers"
 _MOST_NAMED = 20
 _MOST_ROWS_LISTED = 4
 
@@ -153,6 +154,8 @@ def summary(source: str, noun: str, labels: Sequence[str], skipped: Iterable[Ski
         by_reason[skip.why].append(skip)
     if added := by_reason.pop(ADDED, None):
         text += f" Added up the rows of {_listed([skip.name or f'the {noun}' for skip in added])}."
+    if table := by_reason.pop(OF_PITCHERS, None):
+        text += f" A table of pitchers begins in row {table[0].row}."
     left_out = "; ".join(f"{_names_and_rows(skips)} ({why})" for why, skips in by_reason.items())
     return f"{text} Left out {left_out}." if left_out else text
 
