@@ -10,7 +10,7 @@ import numpy as np
 from baseout.matchup.rosters import batter_for
 from baseout.matchup.stand_ins import with_stand_ins
 from baseout.model.errors import BaseoutError, logger
-from baseout.model.namesakes import is_among
+from baseout.model.namesakes import best_fits, likeness
 from baseout.model.players import (
     PA_RESULTS,
     Batter,
@@ -116,7 +116,7 @@ def _names(argument: str, given: Sequence[str | int]) -> list[str]:
 
 def _everyone(team: Team) -> list[Player]:
     """Each person once, though he both bats and pitches."""
-    only_pitch = (pitcher for pitcher in team.pitchers if not is_among(pitcher, team.batters))
+    only_pitch = (p for p in team.pitchers if not best_fits(p, team.batters, team.pitchers))
     everyone: list[Player] = [*only_pitch, *team.batters]
     return list({player.label: player for player in everyone}.values())
 
@@ -126,8 +126,9 @@ def _named(team: Team, name: str) -> Player:
     everyone = _everyone(team)
     if not matching(everyone, name):
         arms = matching(team.pitchers, name)
-        if len(found := [batter for batter in team.batters if is_among(batter, arms)]) == 1:
-            return found[0]
+        found = {batter for arm in arms for batter in best_fits(arm, team.batters, team.pitchers)}
+        if len(found) == 1:
+            return found.pop()
     return find_player(everyone, name, f"the players of {team.name}")
 
 
@@ -179,7 +180,7 @@ def _without(team: Team, gone: Sequence[Player], newcomers: Sequence[Batter]) ->
         lineup = with_stand_ins(team, vacant, bench, newcomers)
         bench = [batter for batter in bench if batter not in lineup]
         for batter in (team.lineup[slot] for slot in vacant):
-            if is_among(batter, team.rotation):
+            if any(likeness(batter, pitcher) for pitcher in team.rotation):
                 logger.info("%s leaves the rotation too.", batter.name)
     if not lineup:
         raise BaseoutError(f"all the batters of {team.name} are absent")

@@ -9,9 +9,9 @@ from typing import Protocol, Self
 import numpy as np
 
 from baseout.model.checks import as_name, instance, list_of
-from baseout.model.errors import BaseoutError
+from baseout.model.errors import BaseoutError, logger
 from baseout.model.league import League
-from baseout.model.namesakes import is_among
+from baseout.model.namesakes import best_fits, likeness
 from baseout.model.players import Batter, ByPAResult, Pitcher, Player, as_shares, find_player
 from baseout.model.reserves import Reserves
 from baseout.model.roles import Bullpen, Role, Shares, Usage, identity
@@ -75,20 +75,45 @@ class TeamMembers:
 
     def _keep_the_absent_from_pitching(self) -> None:
         """This is done for every copy, so that it holds for a staff that is given later too."""
+        playing = (self.starter, *self.rotation, *self.relievers, *self.other_pitchers)
+        away = {p: who for p in playing if p and not p.pooled and (who := self._absent_as(p))}
+        for pitcher, who in away.items():
+            if twins := [p for p in away if away[p] == who and not likeness(p, pitcher)]:
+                raise _cannot_tell(who, pitcher, twins[0])
+            if likeness(pitcher, who).is_guess:
+                logger.warning(
+                    "The pitcher %s is taken to be %s, who is absent. If they are two people, "
+                    "give them different names and numbers.",
+                    *map(_with_number, (pitcher, who)),
+                )
         here = {
-            group: tuple(p for p in getattr(self, group) if not is_among(p, self.absent))
+            group: tuple(p for p in getattr(self, group) if p not in away)
             for group in ("rotation", "relievers", "other_pitchers")
         }
         resting = tuple(p for p in self.relievers if p not in here["relievers"])
-        if resting and not (here["relievers"] or self.amateur):
-            raise BaseoutError(f"{self.name} would have no reliever left")
+        if resting and not here["relievers"]:
+            if not self.amateur:
+                raise BaseoutError(f"{self.name} would have no reliever left")
+            logger.warning("All the pitchers of %s are absent, so average ones pitch.", self.name)
         if starter := self.starter:
             nobody = starter.pooled and self.rotation and not here["rotation"]
-            starter = None if nobody or is_among(starter, self.absent) else starter
+            starter = None if nobody or starter in away else starter
         vars(self).update(here, starter=starter, unavailable=self.unavailable + resting)
 
+    def _absent_as(self, player: Player) -> Player | None:
+        """Which of the absent a player is, unless he is more like a batter who is here."""
+        if not any(likeness(player, gone) for gone in self.absent):
+            return None
+        everyone = {each.label: each for each in (*self.batters, *self.absent)}
+        peers = self.pitchers if isinstance(player, Pitcher) else ()
+        fits = best_fits(player, everyone.values(), peers)
+        gone, here = ([p for p in fits if (p in self.absent) == away] for away in (True, False))
+        if gone and here:
+            raise _cannot_tell(player, gone[0], here[0])
+        return gone[0] if gone else None
+
     def _require_present(self, player: Player) -> None:
-        if player not in self.lineup and is_among(player, self.absent):
+        if player not in self.lineup and self._absent_as(player):
             raise BaseoutError(f"{player.name} is absent, so he cannot play")
 
     @property
@@ -164,7 +189,7 @@ class TeamMembers:
         """Its starters and their shares of the starts, which are equal if they are not known."""
         usage = self.start_usage
         if usage and self.rotation and usage.work_of(self.rotation) is not None:
-            here = {identity(p) for p in self.pitchers if not is_among(p, self.absent)}
+            here = {identity(p) for p in self.pitchers if not self._absent_as(p)}
             rows = [k for k, pitcher in enumerate(usage.pitchers) if identity(pitcher) in here]
             pitchers = tuple(usage.pitchers[k] for k in rows)
             return Shares(pitchers, as_shares(usage.work[:, rows]), usage if usage.pool else None)
@@ -219,3 +244,15 @@ class TeamMembers:
         return find_player(
             [*dict.fromkeys(self.pitchers)], str(as_name(name)), f"the pitchers of {self.name}"
         )
+
+
+def _cannot_tell(player: Player, one: Player, other: Player) -> BaseoutError:
+    return BaseoutError(
+        f"{player.name} could be {one.name} or {other.name}, and only one is absent: give each "
+        "the same name and number among the batters and the pitchers"
+    )
+
+
+def _with_number(player: Player) -> str:
+    shown = player.jersey and f"#{player.jersey}" not in player.name
+    return f"{player.name} (#{player.jersey})" if shown else player.name

@@ -5,6 +5,8 @@ from command_line import json_output, refusal
 
 import baseout as bo
 from baseout.model.errors import collected_notes
+from baseout.web.app import team_screen
+from baseout.web.app.form import Form, Upload
 
 RULES = bo.load_rules("little-league", mercy=(), last_inning=6)
 HEADER = "Number,Name,AB,H,2B,3B,HR,BB,SO,R,IP,BF,H,HR,BB,SO"
@@ -97,7 +99,9 @@ def test_an_absent_pitcher_is_like_one_who_is_not_on_the_sheet():
 def test_the_absent_do_not_pitch_even_if_only_the_starter_is_left():
     alone = bo.with_roster(team(ACE, WILD), absent=["Bo"]).with_starter("Ann")
     assert [pitcher.name for pitcher in alone.relief.pitchers] == ["Ann"]
-    assert not bo.with_roster(team(ACE, WILD), absent=["Ann", "Bo"]).has_pitchers
+    with collected_notes() as notes:
+        assert not bo.with_roster(team(ACE, WILD), absent=["Ann", "Bo"]).has_pitchers
+    assert any(note.warning and "average ones pitch" in note.text for note in notes)
 
 
 @pytest.mark.parametrize(("inning", "outs", "pitcher"), [(4, 1, None), (2, 2, None), (3, 2, "Zed")])
@@ -126,6 +130,71 @@ def test_a_namesake_with_another_number_still_pitches():
     ours = bo.with_staff(bo.read_team(batters.encode(), level="amateur"), pitching().encode())
     assert "Cal Cruz" in shares(bo.with_roster(ours, absent=[21]))
     assert "Cal Cruz" not in shares(bo.with_roster(ours, absent=[3]))
+
+
+def without(absent, batters, arms):
+    """Who else bats and pitches beside Ava, and any warnings of who was taken for whom."""
+    rows = "".join(f"{who},{40 + k},12,3,0,0,6,9\n" for k, who in enumerate(batters))
+    ours = bo.read_team((BATTERS.partition("2,Ben")[0] + rows).encode(), level="amateur")
+    rows = "".join(f"\n{who},{20 + k},22,1,9,15" for k, who in enumerate(arms))
+    ours = bo.with_staff(ours, (pitching().partition("\n2,Ben")[0] + rows).encode())
+    with collected_notes() as notes:
+        ours = bo.with_roster(ours, absent=[absent])
+    names = ([player.name for player in group[1:]] for group in (ours.lineup, ours.relievers))
+    return *names, [note.text for note in notes if note.warning]
+
+
+@pytest.mark.parametrize(
+    ("away", "here"),
+    [
+        ("3,Cal Cruz", "3,Max Cruz"),
+        ("3,Cal Cruz", "3,Cal Cruz Jr"),
+        (",Sam (L)", ",Sam (R)"),
+        (",Ryan James", ",James Ryan"),
+        (",Cal Cruz", ",Cal"),
+    ],
+)
+def test_one_who_is_here_pitches_though_he_is_like_one_who_is_not(away, here):
+    absent, name = (row.partition(",")[2] for row in (away, here))
+    for arms in ([here], [away, here]):
+        assert without(absent, [away, here], arms) == ([name], [name], [])
+    assert without(absent, [away], [away, here]) == ([], [name], [])
+
+
+@pytest.mark.parametrize(
+    ("batter", "pitcher"),
+    [(",Cal Cruz", ",Cal"), (",Cal Cruz", ",C. Cruz"), ("3,Cal Cruz", "21,Cal Cruz")],
+)
+def test_a_doubtful_fit_neither_bats_nor_pitches_and_brings_a_warning(batter, pitcher):
+    *playing, (warning,) = without("Cal", [batter], [pitcher])
+    assert playing == [[], []]
+    assert "is taken to be Cal Cruz" in warning
+
+
+def test_a_pitcher_who_may_or_may_not_be_the_absent_one_is_refused():
+    with pytest.raises(bo.BaseoutError, match="Cal could be Cal Cruz or Cal Diaz"):
+        without("Cruz", [",Cal Cruz", ",Cal Diaz"], [",Cal"])
+    with pytest.raises(bo.BaseoutError, match="Cal could be Cal Cruz or Cal Diaz"):
+        without("Cal", [",Cal"], [",Cal Cruz", ",Cal Diaz"])
+
+
+def test_a_staff_that_was_rated_as_major_leaguers_is_refused_under_amateur_rules():
+    unknown = bo.read_team(BATTERS.replace("13,3", "11,2").encode())
+    assert not unknown.amateur
+    with pytest.raises(bo.BaseoutError, match='level="amateur"'):
+        bo.Game(rules=RULES, home=bo.with_staff(unknown, pitching().encode()))
+
+
+def test_a_table_of_pitchers_is_not_said_to_be_left_out():
+    summary = bo.read_sheet(f"{BATTERS}\n{pitching()}".encode()).summary
+    assert summary.endswith("Eli Evans. A table of pitchers begins in row 8.")
+
+
+def test_one_who_is_unticked_in_the_app_does_not_pitch():
+    fields = {"rules": ["little-league"], "here": ["0", "1", "3", "4"]}
+    sheet = Upload("hawks.csv", f"{BATTERS}\n{pitching()}".encode())
+    today, _ = team_screen._today(Form(fields, {"sheets": [sheet]}))
+    assert shares(today) == pytest.approx(shares(hawks("Cal")))
 
 
 def test_the_commands_leave_the_absent_out_of_a_sheet_of_pitchers(tmp_path):
