@@ -20,11 +20,12 @@ ROWS, COLUMNS = 700_000, 119
 MOST_MEGABYTES = 1000
 MOST_PLAIN_GAMES = 75_000
 
+# Linux's own figure, since `getrusage` would give the parent's peak if that is higher.
 _PEAK = """
-import logging, resource, sys, baseout
+import logging, sys, baseout
 logging.disable()
 baseout.read_plays(sys.argv[1])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) // 1024)
 """
 
 
