@@ -104,7 +104,7 @@ class _KernelCache(caching.NullCache):
 
     def _file(self, signature: Any, codegen: Any) -> Path:
         settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-        key = repr((_ROOT, sys.prefix, signature, codegen.magic_tuple(), settings)).encode()
+        key = repr((sys.prefix, signature, codegen.magic_tuple(), settings)).encode()
         return cache_folder() / "compiled" / f"{self.name}-{hashlib.sha256(key).hexdigest()[:16]}"
 
 
