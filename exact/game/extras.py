@@ -83,8 +83,13 @@ class ExtraInning:
 
     def home_win(self) -> Floats:
         """The home side's chance if it repeats until decided: [away leadoff, home leadoff]."""
-        decided, (away, home) = self.decided, self.ties
-        if (pairs := decided[0].size) <= _MOST_FACTORED:
+        decided = self.decided
+        if (pairs := decided[0].size) == 1:  # every repeat is alike, so ties change nothing
+            if not (either := decided[0] + decided[1]).item() > _NEVER_DECIDED:
+                raise BaseoutError(ENDLESS_GAME)
+            return np.asarray(decided[0] / either)
+        away, home = self.ties
+        if pairs <= _MOST_FACTORED:
             again = np.tensordot(away, home, (0, 0)).swapaxes(1, 2)
             system = np.eye(pairs) - again.reshape(pairs, pairs)
             try:

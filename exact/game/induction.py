@@ -5,7 +5,7 @@ from -`width` to `width`: a lead that the other side cannot make up, so that wid
 The results are a home win and, where the rules allow one, a tie.
 """
 
-from functools import cache, cached_property
+from functools import cached_property, reduce
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -73,15 +73,21 @@ class Induction:
     @cached_property
     def width(self) -> int:
         """More runs than either side scores in a game, by Chernoff's bound."""
-        logs = np.zeros((len(SIDES), self.spec.steady_inning, len(_TILTS)))
-        log_moment = cache(lambda half, opening, cap: _log_moment(half.opening(opening, cap)))
-        for side, index in np.ndindex(logs.shape[:2]):
-            rules = self.schedule[index + 1, side]
-            for close in self.spec.closeness(side, index + 1):
-                found = log_moment(
-                    self.half_inning(side, index + 1, close), rules.opening, rules.cap
-                )
-                np.maximum(logs[side, index], found, out=logs[side, index])
+        known: dict[int, Floats] = {}  # by the identity of a kernel, which many innings share
+
+        def log_moment(side: int, inning: int, close: bool) -> Floats:
+            if id(kernel := self.kernel(side, inning, close)) not in known:
+                known[id(kernel)] = _log_moment(kernel)
+            return known[id(kernel)]
+
+        innings, closeness = range(1, self.spec.steady_inning + 1), self.spec.closeness
+        logs = np.array(
+            [
+                reduce(np.maximum, [log_moment(side, i, close) for close in closeness(side, i)])
+                for side in SIDES
+                for i in innings
+            ]
+        ).reshape(len(SIDES), len(innings), -1)
         scheduled = np.maximum(logs[:, : self.schedule.innings].sum(axis=1), logs.max(axis=1))
         return int(((scheduled - np.log(_BEYOND_REACH)) / _TILTS).min(axis=1).max()) + 1
 

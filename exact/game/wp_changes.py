@@ -30,6 +30,7 @@ _NEGLIGIBLE = 1e-13  # of a game's total change, which is about 3
 _CELLS = (LIVE, MOST_PLAY_RUNS + 1, LIVE + 1)
 _, _STATE, _AFTER = np.indices(MOVE_RUNS.shape)
 _CELL = np.ravel_multi_index((_STATE, MOVE_RUNS, _AFTER), _CELLS, mode="clip").ravel()
+_CELL_PARTS = np.indices(_CELLS).reshape(len(_CELLS), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +88,10 @@ def wp_changes(induction: Induction) -> WPChanges:
         for runs_in in range(len(met)):
             changes = _changes(half, cap, results, runs_in)
             total += np.vdot(met[runs_in], changes)
-            found = np.concatenate(
-                [by_result[:, runs_in, :LIVE, :, shown], changes[None, ..., shown]]
-            )
             wanted = played & (np.minimum(needed[rows], len(met) - 1) == runs_in)
-            table[:, :, rows] = (
-                found if wanted.all() else np.where(wanted, found, table[:, :, rows])
-            )
+            for own, found in zip(table, [*by_result[:, runs_in, :LIVE], changes], strict=True):
+                kept = found[..., shown]
+                own[:, rows] = kept if wanted.all() else np.where(wanted, kept, own[:, rows])
     by_half = table.swapaxes(1, 2)
     return WPChanges(by_half[:-1], by_half[-1], float(total / plays), frequencies)
 
@@ -148,7 +146,7 @@ def _plays_by_runs(half: HalfInning, opening: list[int], cap: int) -> Floats:
 
 def _plays_before(by_runs: Floats, needed: Ints) -> Floats:
     """Expected plays until `needed` [half-inning, lead] runs are in."""
-    so_far = by_runs.sum(axis=2).cumsum(axis=1)
+    so_far = (by_runs @ np.ones(LIVE)).cumsum(axis=1)
     last = np.maximum(np.minimum(needed, so_far.shape[1]) - 1, 0)
     return np.asarray(so_far.take(last + so_far.shape[1] * np.arange(len(so_far))[:, None]))
 
@@ -192,9 +190,10 @@ def _changes(half: HalfInning, cap: int, results: Floats, runs_in: int) -> Float
 
     Those of the last `MOST_PLAY_RUNS` leads mean nothing, as a play may lead past the end.
     """
-    chances = np.bincount(_CELL, half.moves.ravel(), np.prod(_CELLS)).reshape(_CELLS)
-    state, runs, after = np.nonzero(chances)
-    chance, runs_then = chances[state, runs, after], runs_in + runs
+    chances = np.bincount(_CELL, half.moves.ravel())
+    possible = np.flatnonzero(chances > 0)
+    state, runs, after = _CELL_PARTS.take(possible, axis=1)
+    chance, runs_then = chances[possible], runs_in + runs
     if cap < NO_LIMIT:
         after, runs = np.where(runs_then < cap, after, LIVE), np.minimum(runs, cap - runs_in)
     # A run scored is a shift by one lead, so each move's values are one slice of the whole.
