@@ -89,13 +89,15 @@ class _KernelCache(caching.NullCache):
         cast("Any", nrt.rtsys).initialize(target_context)
         with suppress(OSError, zlib.error):
             content = zlib.decompress(self._file(sig, target_context.codegen()).read_bytes())
-            if content.startswith(self.stamp):
+            if content.startswith(self.stamp) and not _source_changed():
                 parts = pickle.loads(content.removeprefix(self.stamp))
                 return cast("Any", compiler.CompileResult)._rebuild(target_context, *parts)
         _announce()
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
+        if _source_changed():
+            return
         content = self.stamp + cast("Any", serialize).dumps(cres._reduce())
         with suppress(OSError):  # without a cache, each run compiles afresh
             file = self._file(sig, cres.codegen)
@@ -113,13 +115,29 @@ def _source_stamp() -> bytes:
     """A digest of the source and the libraries that kernels are compiled from."""
     versions = sys.version, _numba.__version__, llvmlite.__version__, np.__version__
     digest = hashlib.sha256(repr(versions).encode())
-    for folder in _KERNEL_FOLDERS:
-        for path in sorted((_ROOT / folder).rglob("*.py")):
-            digest.update(path.read_bytes())
-            if LOADED_AT < path.stat().st_mtime <= time.time():
-                # This process may mix old and new code, so no other may use what it compiles.
-                digest.update(os.urandom(16))
+    for path in _source_files():
+        digest.update(path.read_bytes())
     return digest.digest()
+
+
+@cache
+def _source_files() -> list[Path]:
+    return [path for folder in _KERNEL_FOLDERS for path in sorted((_ROOT / folder).rglob("*.py"))]
+
+
+def _source_changed() -> bool:
+    """Whether this process may mix old and new code, which no stamp describes.
+
+    It is asked each time, since kernels are imported late. A copy may keep a file's `st_mtime`.
+    """
+    try:
+        found = [path.stat() for path in _source_files()]
+    except OSError:
+        return True
+    now = time.time()
+    return any(
+        LOADED_AT < moment <= now for own in found for moment in (own.st_mtime, own.st_ctime)
+    )
 
 
 @cache

@@ -71,3 +71,32 @@ def test_a_process_that_outlives_an_edit_leaves_no_stale_code(installation, tmp_
     edit += "print('FACTOR = 3', file=open(f.__file__, 'w'), flush=True)"
     assert run(installation, tmp_path / "cache", edit) == (20, True)
     assert run(installation, tmp_path / "cache") == (30, True)
+
+
+def test_a_copy_shares_compiled_code_only_while_its_source_is_the_same(installation, tmp_path):
+    cache, checkout = tmp_path / "cache", tmp_path / "checkout/baseout/model"
+    shutil.copytree(installation.parent, checkout.parent)
+    assert run(installation, cache) == (20, True)
+    assert run(checkout, cache) == (20, False)
+    (checkout / "factor.py").write_text("FACTOR = 3")
+    assert run(checkout, cache) == (30, True)
+    assert run(installation, cache)[0] == 20
+
+
+@pytest.mark.parametrize("cached", [False, True])
+@pytest.mark.parametrize("dated", ["None", "(0, 0)"], ids=["now", "with an old date"])
+def test_an_edit_between_two_kernels_reaches_no_other_copy(installation, tmp_path, cached, dated):
+    cache, checkout = tmp_path / "cache", tmp_path / "checkout/baseout/model"
+    (installation / "earlier.py").write_text(
+        "from baseout.model.compiling import compiled\nnothing = compiled()(lambda: 0)"
+    )
+    shutil.copytree(installation.parent, checkout.parent)
+    if cached:
+        run(installation, cache)
+    edit = f"""
+import os, pathlib, time, baseout.model.earlier
+time.sleep(0.05)
+(file := pathlib.Path("baseout/model/factor.py")).write_text("FACTOR = 3")
+os.utime(file, {dated})"""
+    assert run(checkout, cache, edit) == (30, True)
+    assert run(installation, cache) == (20, not cached)
