@@ -185,6 +185,14 @@ def test_a_staff_that_was_rated_as_major_leaguers_is_refused_under_amateur_rules
         bo.Game(rules=RULES, home=bo.with_staff(unknown, pitching().encode()))
 
 
+def test_a_team_that_has_given_up_such_a_staff_is_not_refused():
+    unknown = bo.read_team(BATTERS.replace("13,3", "11,2").encode())
+    staffed = bo.with_staff(unknown, pitching().encode())
+    assert staffed.with_pitchers_of(None).under(RULES).amateur
+    with pytest.raises(bo.BaseoutError, match='level="amateur"'):
+        staffed.unshrunk().under(RULES)
+
+
 def test_a_table_of_pitchers_is_not_said_to_be_left_out():
     summary = bo.read_sheet(f"{BATTERS}\n{pitching()}".encode()).summary
     assert summary.endswith("Eli Evans. A table of pitchers begins in row 8.")
