@@ -105,7 +105,10 @@ class TeamMembers:
         if not any(likeness(player, gone) for gone in self.absent):
             return None
         everyone = {each.label: each for each in (*self.batters, *self.absent)}
-        peers = self.pitchers if isinstance(player, Pitcher) else ()
+        # An absent starter is no longer among the `pitchers`, but he still fits his own name best.
+        usages = filter(None, [self.start_usage, self.relief_usage])
+        staff = (*self.pitchers, *(pitcher for usage in usages for pitcher in usage.pitchers))
+        peers = staff if isinstance(player, Pitcher) else ()
         fits = best_fits(player, everyone.values(), peers)
         gone, here = ([p for p in fits if (p in self.absent) == away] for away in (True, False))
         if gone and here:

@@ -193,6 +193,18 @@ def test_a_team_that_has_given_up_such_a_staff_is_not_refused():
         staffed.unshrunk().under(RULES)
 
 
+def test_one_who_is_like_an_absent_starter_still_pitches_after_another_change():
+    arms = """Name,G,GS,IP,H,HR,BB
+Ace,30,30,180,170,20,50
+Cal Cruz,30,30,170,170,20,50
+Cal Cruz Jr,60,0,60,50,6,20
+Pen,60,0,61,50,6,20"""
+    batters = b"Name,AB,H,2B,3B,HR,BB\nAva,400,99,20,1,9,30\nCal Cruz,410,99,20,1,9,30"
+    ours = bo.with_staff(bo.read_team(batters, level="mlb"), arms.encode())
+    today = bo.with_roster(ours, absent=["Cal Cruz"]).with_starter("Ace")
+    assert {pitcher.name for pitcher in today.relievers} == {"Cal Cruz Jr", "Pen"}
+
+
 def test_a_table_of_pitchers_is_not_said_to_be_left_out():
     summary = bo.read_sheet(f"{BATTERS}\n{pitching()}".encode()).summary
     assert summary.endswith("Eli Evans. A table of pitchers begins in row 8.")
