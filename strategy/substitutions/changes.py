@@ -103,10 +103,12 @@ class Position:
         late = self.inning >= self.setting.schedule.innings - 1 and abs(lead) <= -CLOSE[0]
         if late or not (relief := team and team.relief):
             return list(pitchers)
-        if team and team.shares_every_inning and Role.CLOSER not in team.roles:
-            return list(pitchers)
-        closer = identity(relief.pitchers[relief.shares[Role.CLOSER].argmax()])
-        return [pitcher for pitcher in pitchers if identity(pitcher) != closer]
+        if team and team.shares_every_inning:  # nobody inherits the role of one who is away
+            closers = team.roles.get(Role.CLOSER, ())
+        else:
+            closers = (relief.pitchers[relief.shares[Role.CLOSER].argmax()],)
+        kept = set(map(identity, closers))
+        return [pitcher for pitcher in pitchers if identity(pitcher) not in kept]
 
     def relievers(self, pitchers: Sequence[Pitcher], least_batters: int) -> Iterator[Change]:
         """Each to finish the half-inning, which any minimum allows.

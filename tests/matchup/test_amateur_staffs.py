@@ -205,6 +205,21 @@ Pen,60,0,61,50,6,20"""
     assert {pitcher.name for pitcher in today.relievers} == {"Cal Cruz Jr", "Pen"}
 
 
+@pytest.mark.parametrize(
+    ("closers", "absent", "offered"),
+    [
+        (["Dee"], [], "Ava Cal Eli Zed"),
+        (["Dee"], ["Dee"], "Ava Cal Eli Zed"),
+        (["Dee", "Zed"], [], "Ava Cal Eli"),
+    ],
+)
+def test_only_an_amateur_who_was_named_to_close_is_kept_for_later(closers, absent, offered):
+    ours = bo.with_roster(hawks().with_relievers(roles={"closer": closers}), absent=absent)
+    game = bo.Game(rules=RULES, home=ours.with_starter("Ben"))
+    names = bo.substitute(game, bo.Situation(inning=2, home_starter_faced=5)).options.name
+    assert {name.split()[0] for name in names} == {"no_change", *offered.split()}
+
+
 def test_a_table_of_pitchers_is_not_said_to_be_left_out():
     summary = bo.read_sheet(f"{BATTERS}\n{pitching()}".encode()).summary
     assert summary.endswith("Eli Evans. A table of pitchers begins in row 8.")
