@@ -8,7 +8,7 @@ from pathlib import Path
 from baseout.data.files import PathLike
 from baseout.data.sheets.read import read_sheet, sheet_files, sheet_grid
 from baseout.data.sheets.rows import first_columns, has_lines
-from baseout.data.sheets.sheet import Sheet, SheetSource
+from baseout.data.sheets.sheet import OF_PITCHERS, Sheet, SheetSource
 from baseout.data.store.register import player_id
 from baseout.estimate.amateur import amateur_league
 from baseout.estimate.leagues import with_usual_sacrifices, without_steals
@@ -51,6 +51,12 @@ def sheet_team(
     to_amateur = partial(_as_amateurs, sheet, fit, toward)
     if is_amateur(sheet, level, shrunk):
         return to_amateur(team)
+    if any(skip.why == OF_PITCHERS for skip in sheet.skipped):
+        logger.info(
+            "Outside amateur games, the pitchers of %s play only if it is given as the staff too, "
+            "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
+            team.name,
+        )
     return replace(team, to_amateur=to_amateur if level is None else None)
 
 

@@ -220,6 +220,14 @@ def test_only_an_amateur_who_was_named_to_close_is_kept_for_later(closers, absen
     assert {name.split()[0] for name in names} == {"no_change", *offered.split()}
 
 
+def test_a_sheet_of_major_leaguers_says_that_its_pitchers_do_not_play():
+    for level, unused in (("mlb", True), ("amateur", False)):
+        with collected_notes() as notes:
+            ours = bo.read_team(f"{BATTERS}\n{pitching()}".encode(), level=level)
+        assert ours.has_pitchers != unused
+        assert any("--home-pitching" in note.text for note in notes) == unused
+
+
 def test_a_table_of_pitchers_is_not_said_to_be_left_out():
     summary = bo.read_sheet(f"{BATTERS}\n{pitching()}".encode()).summary
     assert summary.endswith("Eli Evans. A table of pitchers begins in row 8.")
