@@ -178,6 +178,8 @@ class Substitution(ShownOptions):
         if best.kind == REGULAR:
             return f"Let {best.name} bat. No pinch hitter is better."
         rivals = [each for each in others if each.toss_up]
+        may_stay = any(each.name == NO_CHANGE for each in rivals)
+        doubt = "the players' samples are too small to rule out"
         if best.name == NO_CHANGE:
             edge = f"{self.staying} is {-100 * others[0].gain:.2f} points better than any change"
         else:
@@ -185,14 +187,14 @@ class Substitution(ShownOptions):
             stay = "making no change" if best.kind == PINCH_RUNNER else stay
             edge = f"{_subject(best)} gains {100 * best.gain:.2f} points over {stay}"
             if self.early:
+                edge += f", but {doubt} making no change" * may_stay
                 return (
                     f"For this game alone, {edge}. A change this early wears out the bullpen, "
                     "so make it only if the next games do not matter."
                 )
         if not rivals:
             return f"{edge}."
-        doubt = "the players' samples are too small to rule out"
-        if any(each.name == NO_CHANGE for each in rivals) or best.name == NO_CHANGE:
+        if may_stay or best.name == NO_CHANGE:
             other = _object(rivals[0]) if best.name == NO_CHANGE else "making no change"
             return f"A toss-up. {edge}, but {doubt} {other}."
         return f"Make a change. {edge}, and it is a toss-up with {_object(rivals[0])}."

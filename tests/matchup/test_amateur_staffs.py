@@ -220,6 +220,14 @@ def test_only_an_amateur_who_was_named_to_close_is_kept_for_later(closers, absen
     assert {name.split()[0] for name in names} == {"no_change", *offered.split()}
 
 
+def test_an_early_change_that_is_within_its_error_is_not_given_as_sure():
+    game = bo.Game(rules=RULES, home=hawks().with_starter("Ben"))
+    jam = bo.Situation(inning=2, bases="123", home_starter_faced=9)
+    result = bo.substitute(game, jam, available=["Zed"])
+    assert 0 < result["Zed"].gain < result["Zed"].gain_se
+    assert "too small to rule out making no change. A change this early" in result.advice
+
+
 def test_a_sheet_of_major_leaguers_says_that_its_pitchers_do_not_play():
     for level, unused in (("mlb", True), ("amateur", False)):
         with collected_notes() as notes:
