@@ -14,6 +14,7 @@ from more_itertools import partition
 from baseout.estimate.context import Covariates, covariates_of, observed_context
 from baseout.exact.game.batting import Batting
 from baseout.exact.game.forward import Carried, SidesApart
+from baseout.exact.game.size import has_long_lineups
 from baseout.exact.game.solution import solve
 from baseout.exact.game.wp_changes import RESULT_WORTH
 from baseout.exact.half_inning.lineup import running_closure
@@ -71,6 +72,7 @@ class PricedChanges:
         wanted = self._wanted(1 - side, waiting[1], inning, bool(now.starter_in[0, 1 - side]))
         requests = [_Request(1 - side, waiting[0], [waiting[1]], [wanted])]
         self._solvers: dict[_Side, SidesApart] = {}
+        self._games: dict[_Side, GameSpec] = {}
         self._carried: dict[tuple[int, ...], Carried] = {}
         lineups = {id(b): b for c in changes for b in (c.batting, c.once) if b is not None}
         for batting in lineups.values():
@@ -155,7 +157,11 @@ class PricedChanges:
             values = solver.values(game_states, carried=self._fielding(solver, game_states))
             values = values.clip(0.0, 1.0) @ RESULT_WORTH[: solver.results]
         else:  # a mercy rule ties the sides together
-            whole = GameSpec(spec.rules, (away.offense, home.offense), CLOSE)
+            whole = self._games.get(at_bat)
+            if whole is None:
+                whole = GameSpec(spec.rules, (away.offense, home.offense), CLOSE)
+                if not has_long_lineups(whole):  # whose solutions are too large to hold together
+                    self._games[at_bat] = whole
             values = solve(whole).home_value(game_states)
         return np.asarray(values if self._side == HOME else 1 - values)
 
