@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from datetime import timedelta
 from typing import TypeVar
 
 from baseout.model.errors import logger
@@ -18,8 +19,9 @@ _showing = threading.Lock()
 
 @contextmanager
 def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
-    """A function to call with each amount of work done, out of `total` (1 for fractions).
+    """A function to call with each amount of work done, out of `total`.
 
+    A `unit` such as "games" is shown with the total, and one such as "the checks" without it.
     Nothing is shown in the first second. If standard error is not a terminal, a line is logged
     every few seconds instead. Only one job is shown at a time, so the parts of a longer job, in
     this thread or another, stay silent.
@@ -27,8 +29,9 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
     if not _showing.acquire(blocking=False):
         yield lambda _: None
         return
-    done, due = 0.0, time.monotonic() + _QUIET_SECONDS
-    work = unit if total == 1 else f"{total:,} {unit}"
+    done, began = 0.0, time.monotonic()
+    due = began + _QUIET_SECONDS
+    work = unit if unit.startswith("the ") else f"{total:,} {unit}"
     show: Callable[[float], None] | None = None
 
     def advance(amount: float) -> None:
@@ -41,7 +44,8 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
             show(done)
         else:
             # Past `collected_notes`, since this says nothing about the result.
-            logger.logger.info("%.0f%% of %s", 100 * done / total, work)
+            pace = _pace(time.monotonic() - began, done / total)
+            logger.logger.info("%.0f%% of %s%s", 100 * done / total, work, pace)
             due = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     with ExitStack() as stack:
@@ -60,6 +64,14 @@ def with_progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item
 def progress_over(parts: int, unit: str) -> AbstractContextManager[Callable[[float], None]]:
     """A `progress_bar` over the parts of a job. If there is only one, it shows its own progress."""
     return progress_bar(parts, unit) if parts > 1 else nullcontext(lambda _: None)
+
+
+def _pace(seconds: float, share: float) -> str:
+    """The time taken and left, once a job has run long enough to judge it."""
+    if seconds < _SECONDS_BETWEEN_LINES or not share:
+        return ""
+    taken, left = (timedelta(seconds=round(s)) for s in (seconds, seconds / share - seconds))
+    return f" in {taken}, with about {left} left"
 
 
 @contextmanager

@@ -32,3 +32,15 @@ def test_progress_is_not_among_the_notes_on_a_result():
     with collected_notes() as notes, progress_bar(2, "innings") as advance:
         advance(1)
     assert notes == []
+
+
+def test_a_long_job_says_how_long_is_left(caplog, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
+    with progress_bar(1000, "the rows") as advance:
+        for clock[0] in (12.0, 24.0):
+            advance(1)
+    assert caplog.messages == [
+        "0% of the rows in 0:00:12, with about 3:19:48 left",
+        "0% of the rows in 0:00:24, with about 3:19:36 left",
+    ]
