@@ -6,6 +6,7 @@ from baseout.data.plays.rows import player_names, scores_after
 from baseout.data.plays.schema import STOPPED
 from baseout.model.arrays import Bools
 from baseout.model.errors import BaseoutError
+from baseout.model.states import BASES
 from baseout.strategy.reviews.players import credited
 
 _BY_OUTS = {0: "safe on a muffed throw", 1: "out in play", 2: "double play", 3: "triple play"}
@@ -53,6 +54,13 @@ def described(plays: pd.DataFrame) -> pd.DataFrame:
     event = event.mask(out, made.map(_BY_OUTS)).replace(_SPOKEN)
     kind = (plays["tactic"] == "bunt").map({True: "sacrifice bunt", False: "sacrifice fly"})
     event = event.mask(out & plays["sacrifice"] & (made == 1), kind)
+    # A runner may go on the last pitch of a strikeout or a walk, which names only the batter's end.
+    at_plate = plays["event"].isin(["strikeout", "walk"])
+    stole, caught = (at_plate & plays[name].isin(BASES[1:]) for name in ("stole", "caught"))
+    runner_out = at_plate & ~caught & (made > (plays["event"] == "strikeout"))
+    runners = {"steal": stole, "caught stealing": caught, "runner out": runner_out}
+    for words, happened in runners.items():
+        event = event.mask(happened, event + f" and {words}")
     return pd.DataFrame(
         {
             "when": plays["half"].astype(str).str[:3] + " " + plays["inning"].astype(str),

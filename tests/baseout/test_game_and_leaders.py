@@ -1,4 +1,5 @@
 import json
+import re
 
 import mlb_files
 import pytest
@@ -101,3 +102,18 @@ def test_a_steal_on_a_strikeout_is_the_runners_decision(tmp_path):
     lines = output("game", path, "--decisions").splitlines()
     (line,) = [line for line in lines if "steal second" in line]
     assert "Away1" in line
+
+
+@pytest.mark.parametrize(
+    ("play", "outs", "words"),
+    [
+        ("K+SB2", 2, "strikeout and steal"),
+        ("K+CS2(26)/DP", 1, "strikeout and caught stealing"),
+        ("K+PO1(23)/DP", 1, "strikeout and runner out"),
+        ("K", 2, "strikeout"),
+    ],
+)
+def test_a_strikeout_says_what_became_of_the_runner(tmp_path, play, outs, words):
+    top = ["S8", play, *["8"] * outs]
+    shown = output("game", write(tmp_path, game(top, WINNING)))
+    assert re.search(rf"top 1 +0 +1__ .*  {words}  ", shown)
