@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -13,7 +13,11 @@ from baseout.cli.options import Format, FormatOption, SeedOption, TeamName, Thre
 from baseout.cli.output import save_figure, show_frame, show_record
 from baseout.data.writing import FIGURE
 from baseout.model.about import About
-from baseout.model.errors import BaseoutError
+from baseout.model.errors import BaseoutError, logger
+
+if TYPE_CHECKING:
+    from baseout.model.arrays import Ints
+    from baseout.strategy.lineups.problem import LineupProblem
 
 
 def command(
@@ -50,7 +54,8 @@ def command(
         dugout = dugout or TeamName(side)
     if not as_given:
         problem = LineupProblem.of(game.league, teams[side], game.rules, **search.limits())
-        order = problem.in_order(problem.best(threads, seed or 0)).lineup
+        order = problem.in_order(best := problem.best(threads, seed or 0)).lineup
+        _note_gain(problem, best)
         own = teams[side].lineup  # with no opponent, the team is on both sides
         ordered = {name: t.with_lineup(order) for name, t in teams.items() if t.lineup == own}
         game = game.between(**dict(zip(SIDE_NAMES, game.batting, strict=True)) | ordered)
@@ -68,3 +73,15 @@ def command(
     # The card says in a coach's words what it was made from.
     about = card.about if form is Format.JSON else About()
     show_record({"order": card.order, "rules": rules}, form, str(card), about)
+
+
+def _note_gain(problem: "LineupProblem", best: "Ints") -> None:
+    """A coach should know if the card's order is hardly better than his own."""
+    import numpy as np
+
+    if len(best) == len(problem.batters):
+        logger.info(
+            "Gain over the order given, by the players' lines: %+.3f runs a game. "
+            "`lineup` says how much of a gain is likely to last, and --as-given keeps your order.",
+            problem.runs(best) - problem.runs(np.sort(best)),
+        )

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from command_line import csv_output, json_output, output, refusal
+from command_line import csv_output, json_output, output, refusal, run
 
 import baseout as bo
 from baseout.strategy.card.rules_of_thumb import rules_of_thumb
@@ -134,6 +134,14 @@ def test_the_command_prints_the_best_order_on_one_page_in_a_coachs_words(tmp_pat
     assert len(re.findall(rb"/Type /Page\b", (tmp_path / "card.pdf").read_bytes())) == 1
     given = json_output("card", *team, "--as-given", "--players", "Four,Two,One")
     assert [row["jersey"] for row in given["order"]] == ["7", "3", "2"]
+
+
+def test_the_command_says_what_its_order_gains():
+    team = ("--team", SHEET, "--rules", "little-league", "--players", "Ten,Nine,Eight,Two,One")
+    gain = re.search(r"given order: (\S+) runs", output("lineup", *team, "--summary"))[1]
+    assert float(gain) > 0
+    assert f"{gain} runs a game" in run("card", *team).err
+    assert "runs a game" not in run("card", *team, "--as-given").err
 
 
 def test_twenty_long_names_stay_on_the_page():
