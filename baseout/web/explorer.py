@@ -88,6 +88,11 @@ def _has_starters(games: list[Game], bullpens: bool) -> bool:
     return any(game.has_starters for game in games) and not bullpens
 
 
+def _has_two_amateur_starters(game: Game) -> bool:
+    """An amateur team has a starter only if one is named, so leaving him out is easy."""
+    return all(team and team.amateur and team.starter for team in game.teams)
+
+
 def _titles(games: list[Game]) -> tuple[str, str]:
     """A title and a subtitle, from what all the games share."""
     parts = zip(*map(_description, games), strict=True)
@@ -123,6 +128,7 @@ def _description(game: Game) -> tuple[str, str, str, str]:
 def _too_large(games: list[Game], bullpens: bool) -> str:
     remedies = {
         "show fewer games side by side": len(games) > 1,
+        "name only one starter": not bullpens and any(map(_has_two_amateur_starters, games)),
         "take the starters as out with --bullpens": _has_starters(games, bullpens),
         "lower the run cap": any(game.rules.run_cap for game in games),
         "shorten the lineups": any(side.slots > SLOTS for game in games for side in game.sides),

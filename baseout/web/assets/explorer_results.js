@@ -2,6 +2,7 @@
 // The bar with the situation and the chances, the runs to come, and what the numbers rest on.
 
 const TIMES = ["his first", "his second", "his third"];
+const LONGEST_USUAL_ORDER = 9;
 // Where leverage is usually called medium, and high.
 const LEVERAGE_WORDS = [
   [2, "high"],
@@ -21,6 +22,17 @@ function drawSituation(lookup) {
   const runs = element("b", {}, `${spot.inningRuns} of ${half.cap}`);
   fill("toward-cap", ...(half.capped ? ["Runs toward the cap: ", runs] : []));
   drawChances(game, lookup.chances());
+  drawRough(lookup);
+}
+
+/** The slot due says how long a starter has pitched. In a long order a wrong one is innings out. */
+function drawRough({ game, faced }) {
+  const wrong = SIDES.filter((_, side) => {
+    const { opposing_starter: starter, slots } = game.offenses[side];
+    return starter && slots > LONGEST_USUAL_ORDER && faced[side][1] === 0;
+  });
+  const advice = `Set who is up (${wrong.join(" and ")}): until then, the chances are rough.`;
+  fill("rough", ...(wrong.length ? [element("b", {}, advice)] : []));
 }
 
 function drawFinal({ game, spot }) {

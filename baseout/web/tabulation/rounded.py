@@ -19,13 +19,13 @@ class Precision(NamedTuple):
     value: float
     root: float
     chance: float
-    coarsenings: tuple[int, int, int]
+    coarsenings: tuple[int, ...]
 
 
 # A break-even in a lopsided game is a ratio of tiny differences, so values keep nearly every bit.
 FULL = Precision(2.0**-50, 2.0**-35, 2.0**-30, (1, 2**7, 2**14))
 # The starters' factors are coarser than this anyway, and they need the space.
-WITH_STARTERS = Precision(2.0**-40, 2.0**-24, 2.0**-20, (1, 4, 16))
+WITH_STARTERS = Precision(2.0**-40, 2.0**-24, 2.0**-20, (1, 4, 16, 32, 64))
 
 
 @dataclass(frozen=True, eq=False)
