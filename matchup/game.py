@@ -34,6 +34,8 @@ from baseout.model.states import BASES, HALVES
 from baseout.model.table import Table
 from baseout.model.teams import Team, shared_starter, unshrunk_players
 
+_AMATEUR_HOOK = "a starter is pulled as in the major leagues, with no pitch limit"
+
 
 @dataclass(frozen=True)
 class _Change:
@@ -327,7 +329,9 @@ class Game(GameSpec):
             for side, team in zip(SIDE_NAMES, self.teams, strict=True)
             for part, text in (who_plays(team) if team else {}).items()
         }
-        return About("; ".join(data), self.rules.name, context, self._shrinkage(), **rosters)
+        hooked = self.rules.amateur and any(team and team.starter for team in self.teams)
+        assumed, shrinkage = _AMATEUR_HOOK * hooked, self._shrinkage()
+        return About("; ".join(data), self.rules.name, context, shrinkage, assumed, **rosters)
 
     def _shrinkage(self, *others: Player) -> str:
         playing = [player for team in self.teams if team for player in team.in_play]
@@ -370,7 +374,7 @@ def _changed_spec(game: Game, change: _Change) -> GameSpec:
     offense = game._offense(side, tables_against([Facing(game.league, batting, staff)])[0], staff)
     sides = (offense, game.sides[HOME]) if side == AWAY else (game.sides[AWAY], offense)
     shrinkage = game._shrinkage(*filter(None, [change.batter, change.reliever]))
-    about = replace(game.about, shrinkage=shrinkage, assumed=", ".join(told))
+    about = replace(game.about, shrinkage=shrinkage).assuming(", ".join(told))
     return GameSpec(game.rules, sides, game.close, about, game.pitches)
 
 

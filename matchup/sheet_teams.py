@@ -6,16 +6,17 @@ from functools import cache, partial
 from pathlib import Path
 
 from baseout.data.files import PathLike
+from baseout.data.grid import MOST_TITLE_ROWS
 from baseout.data.sheets.read import read_sheet, sheet_files, sheet_grid
 from baseout.data.sheets.rows import first_columns, has_lines
-from baseout.data.sheets.sheet import OF_PITCHERS, Sheet, SheetSource
+from baseout.data.sheets.sheet import OF_PITCHERS, Sheet, SheetFile, SheetSource
 from baseout.data.store.register import player_id
 from baseout.estimate.amateur import amateur_league
 from baseout.estimate.leagues import with_usual_sacrifices, without_steals
 from baseout.estimate.seasons import season
 from baseout.estimate.shrinkage import among_peers, league_shares, table_counts
 from baseout.matchup.levels import is_amateur
-from baseout.matchup.sheet_staffs import MOST_PITCHERS, with_staff
+from baseout.matchup.sheet_staffs import with_staff
 from baseout.matchup.tables import line_tables
 from baseout.model.checks import choice
 from baseout.model.errors import BaseoutError, collected_notes, logger
@@ -24,6 +25,8 @@ from baseout.model.players import Batter
 from baseout.model.rules import Rules
 from baseout.model.situation import MOST_SLOTS
 from baseout.model.teams import LEVELS, Team
+
+_MOST_OF_ONE_TEAM = 60  # batters; players who are picked from more come from a league's sheet
 
 
 def sheet_team(
@@ -48,7 +51,8 @@ def sheet_team(
     lineup, bench = batters[:MOST_SLOTS], batters[MOST_SLOTS:] + idle
     team = Team(Path(sheet.source).name, lineup, bench, ordered=False)
     fit = cache(partial(amateur_league, sheet, like, steals=steals, rules=sheet_rules))
-    to_amateur = partial(_as_amateurs, sheet, fit, toward)
+    of_one_team = not to_pick_from or len(batters) <= _MOST_OF_ONE_TEAM
+    to_amateur = partial(_as_amateurs, sheet, fit, toward, of_one_team)
     if is_amateur(sheet, level, shrunk):
         return to_amateur(team)
     if any(skip.why == OF_PITCHERS for skip in sheet.skipped):
@@ -135,19 +139,26 @@ def pitchers_league(
 
 
 def _as_amateurs(
-    sheet: Sheet, fit: Callable[[], League], toward: League | None, team: Team
+    sheet: Sheet, fit: Callable[[], League], toward: League | None, of_one_team: bool, team: Team
 ) -> Team:
     own = fit()
     peers, average = sheet.batters(), league_shares(toward or own)
     lineup, bench = (among_peers(part, peers, average) for part in (team.lineup, team.bench))
     team = replace(team, lineup=lineup, bench=bench, league=own, to_amateur=None)
-    return team if team.pitchers or len(peers) > MOST_PITCHERS else _with_own_staff(team, sheet)
+    return team if team.pitchers else _with_own_staff(team, sheet, of_one_team)
 
 
-def _with_own_staff(team: Team, sheet: Sheet) -> Team:
+def _with_own_staff(team: Team, sheet: Sheet, of_one_team: bool) -> Team:
     """The team with any pitchers of its sheet. A fault among them does not cost it its batters."""
     try:
-        files = [f for f in sheet.files if has_lines(sheet_grid(f, "pitching"), "pitching")]
+        files = _with_pitchers(sheet)
+        if files and not of_one_team:
+            logger.info(
+                "%s is taken for a league's sheet, so its pitchers are not this team's. Give those "
+                "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
+                team.name,
+            )
+            return team
         # The reader's summary would list every child who never pitched as left out.
         with collected_notes() as notes:
             team = with_staff(team, files) if files else team
@@ -160,3 +171,10 @@ def _with_own_staff(team: Team, sheet: Sheet) -> Team:
     if names := [pitcher.name for pitcher in team.pitchers]:
         logger.info("The pitchers of %s: %s.", team.name, ", ".join(names))
     return team
+
+
+def _with_pitchers(sheet: Sheet) -> list[SheetFile]:
+    """Its files that have pitching lines, which may begin further down than a header is sought."""
+    files = [file for file in sheet.files if has_lines(sheet_grid(file, "pitching"), "pitching")]
+    first = min((skip.row for skip in sheet.skipped if skip.why == OF_PITCHERS), default=0)
+    return list(sheet.files) if not files and first > MOST_TITLE_ROWS else files

@@ -95,6 +95,8 @@ class Substitution(ShownOptions):
         The situation in words.
     side : str
         `batting` or `fielding`.
+    team : str
+        Its name, or nothing if it is not a team.
     staying : str
         Making no change, in words.
     candidates : tuple of Candidate
@@ -111,6 +113,7 @@ class Substitution(ShownOptions):
 
     situation: str
     side: str
+    team: str
     staying: str
     candidates: tuple[Candidate, ...]
     notes: tuple[str, ...]
@@ -151,7 +154,8 @@ class Substitution(ShownOptions):
         """The situation and the meaning of the values, in two lines."""
         where = self.situation[0].upper() + self.situation[1:]
         meaning = objective_named("win", self.ties).meaning
-        return f"{where}\nValues are the {self.side} side's {meaning}."
+        who = f" ({self.team})" * bool(self.team)
+        return f"{where}\nValues are the {self.side} side's {meaning}{who}."
 
     @property
     def advice(self) -> str:

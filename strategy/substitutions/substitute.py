@@ -11,6 +11,7 @@ from baseout.model.checks import choice, whole_number
 from baseout.model.errors import BaseoutError
 from baseout.model.game_states import HOME, SIDE_NAMES
 from baseout.model.league import League
+from baseout.model.names import without_extensions
 from baseout.model.players import Batter, Pitcher, PlayerT
 from baseout.model.roles import identity
 from baseout.model.situation import MOST_SCORE, Situation
@@ -112,7 +113,9 @@ def substitute(
     about = spec.about_at(position.game_state, spot).assuming(assumed)
     notes = [*_starter_taken_out(position, spot), *notes]
     where, ties = position.game_state.describe(), game.rules.last_inning is not None
-    return Substitution(where, side, staying, candidates, tuple(notes), early, ties, about)
+    team = game.teams[position.side if side == "batting" else 1 - position.side]
+    name = without_extensions(team.name) if team else ""
+    return Substitution(where, side, name, staying, candidates, tuple(notes), early, ties, about)
 
 
 def _starter_taken_out(position: Position, spot: Situation) -> list[str]:

@@ -267,3 +267,45 @@ def test_against_a_long_order_a_starter_has_faced_as_many_as_his_innings_suggest
     assert inferred.options.value.tolist() == pytest.approx(given.options.value.tolist())
     assert "home starter has faced about 8" in inferred.about.assumed
     assert "home starter has faced 8" in given.about.assumed
+
+
+def long_sheet(batters):
+    rows = "".join(f"{k},Kid {k:03},45,13,3,0,0,6,9\n" for k in range(10, 5 + batters))
+    return f"{BATTERS}{rows}\n{pitching()}".encode()
+
+
+@pytest.mark.parametrize("batters", [61, 100])
+def test_a_long_lineup_keeps_its_pitchers(batters):
+    ours = bo.read_team(long_sheet(batters), level="amateur")
+    assert (len(ours.lineup), len(ours.pitchers)) == (batters, len(ARMS))
+
+
+@pytest.mark.parametrize(("batters", "of_a_league"), [(60, False), (61, True), (150, True)])
+def test_players_from_a_leagues_sheet_are_told_that_they_have_no_staff(batters, of_a_league):
+    with collected_notes() as notes:
+        ours = bo.read_team(long_sheet(batters), level="amateur", players=["Ava", "Ben", "Cal"])
+    assert ours.has_pitchers != of_a_league
+    assert any("a league's sheet" in note.text for note in notes) == of_a_league
+
+
+def test_only_a_game_with_an_amateur_starter_says_how_he_is_pulled():
+    for ours, said in ((hawks(), False), (hawks().with_starter("Ava"), True)):
+        assumed = bo.win_probability(bo.Game(rules=RULES, home=ours)).about.assumed
+        assert ("as in the major leagues" in assumed) == said
+
+
+def test_advice_names_the_team_that_decides():
+    game = bo.Game(rules=RULES, away=team(USUAL, ACE, name="theirs.csv"), home=team(USUAL, ACE))
+    for half, name in (("top", "ours"), ("bottom", "theirs")):
+        assert bo.substitute(game, bo.Situation(inning=3, half=half)).heading.endswith(f"({name}).")
+
+
+def test_a_chart_under_a_mercy_rule_has_the_gains_of_single_questions():
+    rules = bo.load_rules("little-league", innings=4, mercy=[(2, 6)])
+    game = bo.Game(rules=rules, home=hawks().with_starter("Ben"))
+    chart = bo.pull_chart(game, available=["Ava", "Eli"])
+    fields = [name for name in vars(bo.Situation()) if name in chart]
+    for row in chart.iloc[::7].to_dict("records"):
+        spot = bo.Situation(**{name: row[name] for name in fields})
+        single = bo.substitute(game, spot, available=["Ava", "Eli"])
+        assert row["gain"] == pytest.approx(single[row["reliever"]].gain, abs=1e-9)
