@@ -87,7 +87,7 @@ QUOTED = [
     ("data", "`--shrink {}` |", "estimate.fitting:SHRINK"),
     ("method", "(observed + {}) / (expected + {})", "estimate.smoothing:TILT_PLAYS,TILT_PLAYS"),
     ("formats", "or {} plays in a half-inning", "data.retrosheet.replay:MOST_PLAYS_IN_A_HALF"),
-    ("matrices", "within {} of 1 ({} if", "model.matrix:_ROUNDING,_COARSE_ROUNDING"),
+    ("formats", "within {} of 1 ({} if", "model.matrix:_ROUNDING,_COARSE_ROUNDING"),
     ("method", "none below {} of", "estimate.running_plays:_NEGLIGIBLE"),
     ("method", "makes over {} of", "estimate.running_plays:_MOST_RUNNING"),
     ("method", "leaves over {} of", "estimate.running_plays:_MOST_MISFIT"),

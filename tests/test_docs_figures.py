@@ -213,12 +213,15 @@ def test_the_basic_model():
         ("E(L) - 3 = {}**", inning.expected_runs),
         ("Over the {} innings", year.innings),
         ("that is {} runs, against {} earned", year.predicted_earned_runs, year.earned_runs),
+    ):
+        assert_says("matrices", phrase, *values)
+    for phrase, value in (
         ("123,128 outs | {} |", totals.outs),
         ("so starts at {}.", misprinted_runs[0]),
         ("with no outs | {} |", misprinted_runs[state(0, "_2_")]),
         ("= 0.263 | {} |", entry),
     ):
-        assert_says("matrices", phrase, *values)
+        assert_says("validation", phrase, value)
 
 
 def test_the_cell_from_first_base_to_second():
