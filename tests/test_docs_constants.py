@@ -32,7 +32,7 @@ QUOTED = [
     ("method-players", "up to {} earlier seasons", "estimate.projection:_FITTED_SEASONS"),
     ("method-players", "halves in {} days", "estimate.in_season.record:_LEVEL_HALF_LIFE_DAYS"),
     ("lineups", "those with {} plate appearances", "strategy.ratings:SEASON_MIN_PA"),
-    ("forecasts", "odd number, up to {} |", "model.series:MOST_SERIES_GAMES"),
+    ("forecasts", "odd number, up to {}.", "model.series:MOST_SERIES_GAMES"),
     ("teams", "1 to {} tables", "model.situation:MOST_SLOTS"),
     ("method-decisions", "up to {} attempts", "strategy.decisions.bunts:_PRIOR_ATTEMPTS"),
     ("method-decisions", "all seasons from {}.", "strategy.decisions.bunts:FIRST_FULL_RECORD"),
