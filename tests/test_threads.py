@@ -3,6 +3,7 @@
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from threading import Barrier, Event
 
 import numpy as np
@@ -11,6 +12,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import baseout as bo
 from baseout.exact.game.solution import Solution
+from baseout.model import play_groups
 
 THREADS = 4
 
@@ -154,3 +156,17 @@ def test_a_call_that_outlasts_the_one_before_it_leaves_blas_as_it_was(two_blas_t
         bo.simulate(2024, 10, progress=start_the_second)
         first_ended.set()
     assert blas_threads() == {2}
+
+
+@pytest.mark.parametrize("rows", [np.int64(1), np.array([2, 0])])
+def test_rows_are_picked_rightly_while_another_thread_makes_them_all(monkeypatch, rows):
+    tables = bo.Game(2024, context="observed").sides[0].tables.source
+
+    def interrupted(shared):
+        assert shared.probability.size
+        return copy(shared)
+
+    monkeypatch.setattr(play_groups, "copy", interrupted)
+    picked = tables[rows].probability
+    assert "probability" in vars(tables)
+    np.testing.assert_array_equal(picked, tables.probability[rows])
