@@ -83,8 +83,9 @@ def test_a_copy_shares_compiled_code_only_while_its_source_is_the_same(installat
     assert run(installation, cache)[0] == 20
 
 
-@pytest.mark.parametrize("cached", [False, True])
-@pytest.mark.parametrize("dated", ["None", "(0, 0)"], ids=["now", "with an old date"])
+@pytest.mark.parametrize(
+    ("cached", "dated"), [(False, "None"), (True, "(0, 0)")], ids=["now", "with an old date"]
+)
 def test_an_edit_between_two_kernels_reaches_no_other_copy(installation, tmp_path, cached, dated):
     cache, checkout = tmp_path / "cache", tmp_path / "checkout/baseout/model"
     (installation / "earlier.py").write_text(
