@@ -1,10 +1,13 @@
 """Ranking substitutes in a game not solved before, and grading real ones, in plain games."""
 
+from pathlib import Path
+
 import yardsticks
 from harness import Row
 
 import baseout as bo
 
+SCHOOL_TEAM = Path(__file__).parents[1] / "examples/school_team.csv"
 SPOT = bo.Situation(inning=6, outs=1, bases="12_", away_up=3, home_score=1, home_starter_faced=20)
 
 
@@ -16,6 +19,11 @@ def measure():
     def game():
         return bo.Game(away=away, home=home)
 
+    youth = bo.read_team(SCHOOL_TEAM, level="amateur")
+
+    def youth_game():
+        return bo.Game(rules="little-league", home=youth.with_starter(youth.pitchers[0]))
+
     jobs = [
         ("`substitute`, eight relievers", 1, lambda: bo.substitute(game(), SPOT)),
         (
@@ -24,6 +32,7 @@ def measure():
             lambda: bo.substitute(game(), SPOT, "batting", available=bench),
         ),
         ("`pull_chart`, eight relievers", None, lambda: bo.pull_chart(game())),
+        ("The same for a youth team under a mercy rule", None, lambda: bo.pull_chart(youth_game())),
     ]
     baseline = 150_000 / yardsticks.plain_games_per_second()
     for job, target, work in jobs:
