@@ -110,7 +110,8 @@ class WeightedRows(Table):
             return super().__getitem__(index)
         picked = np.arange(len(self.rows))[index]
         some = copy(self)
-        vars(some).pop("probability", None)  # another thread may have just made those of all rows
+        for made_from_rows in ("probability", "moves"):  # another thread may have just made them
+            vars(some).pop(made_from_rows, None)
         vars(some).update(rows=self.rows[picked.ravel()], weights=self.weights[picked.ravel()])
         if picked.ndim == 1:
             return some

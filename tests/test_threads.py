@@ -163,10 +163,11 @@ def test_rows_are_picked_rightly_while_another_thread_makes_them_all(monkeypatch
     tables = bo.Game(2024, context="observed").sides[0].tables.source
 
     def interrupted(shared):
-        assert shared.probability.size
+        assert shared.moves.size
         return copy(shared)
 
     monkeypatch.setattr(play_groups, "copy", interrupted)
-    picked = tables[rows].probability
+    picked = tables[rows]
     assert "probability" in vars(tables)
-    np.testing.assert_array_equal(picked, tables.probability[rows])
+    np.testing.assert_array_equal(picked.probability, tables.probability[rows])
+    np.testing.assert_array_equal(picked.moves, tables.moves[rows])
