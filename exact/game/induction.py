@@ -67,7 +67,7 @@ class Induction:
         """A whole half-inning against the bullpen: [leadoff, runs, next leadoff]."""
         if (key := (side, inning, close)) not in self._kernels:
             rules = self.schedule[inning, side]
-            self._kernels[key] = self.half_inning(*key).opening(rules.opening, rules.cap)
+            self._kernels.setdefault(key, self.half_inning(*key).opening(rules.opening, rules.cap))
         return self._kernels[key]
 
     @cached_property
