@@ -107,7 +107,7 @@ def pull_chart(
             changes = [widest.unchanged(), cover]
         else:
             changes = [widest.unchanged(), *widest.relievers(pitchers, least_batters=3)]
-        priced = PricedChanges(widest, changes)
+        priced = PricedChanges(widest, changes, often=True)
         for row, position in cells:
             offered = position.with_closer_kept(pitchers) or pitchers
             here = [

@@ -61,10 +61,13 @@ class _Side:
 
 
 class PricedChanges:
-    """Some changes, ready to be valued at their position or at another lead in its inning."""
+    """Some changes, ready to be valued at their position or at another lead in its inning.
 
-    def __init__(self, position: Position, changes: Sequence[Change]) -> None:
-        self._setting, self._side = position.setting, position.side
+    If they are to be valued `often`, each one's solution is kept under a mercy rule too.
+    """
+
+    def __init__(self, position: Position, changes: Sequence[Change], often: bool = False) -> None:
+        self._setting, self._side, self._often = position.setting, position.side, often
         side = position.side
         self._spec = phased(self._setting)
         now, inning = position.game_state, position.inning
@@ -160,7 +163,8 @@ class PricedChanges:
             whole = self._games.get(at_bat)
             if whole is None:
                 whole = GameSpec(spec.rules, (away.offense, home.offense), CLOSE)
-                if not has_long_lineups(whole):  # whose solutions are too large to hold together
+                # Long lineups' solutions are too large to hold together.
+                if self._often and not has_long_lineups(whole):
                     self._games[at_bat] = whole
             values = solve(whole).home_value(game_states)
         return np.asarray(values if self._side == HOME else 1 - values)

@@ -1,10 +1,13 @@
 """An amateur sheet's pitchers as its staff."""
 
+from weakref import WeakSet
+
 import pytest
 from command_line import json_output, refusal
 
 import baseout as bo
 from baseout.model.errors import collected_notes
+from baseout.strategy.substitutions import pricing
 from baseout.web.app import team_screen
 from baseout.web.app.form import Form, Upload
 
@@ -309,3 +312,20 @@ def test_a_chart_under_a_mercy_rule_has_the_gains_of_single_questions():
         spot = bo.Situation(**{name: row[name] for name in fields})
         single = bo.substitute(game, spot, available=["Ava", "Eli"])
         assert row["gain"] == pytest.approx(single[row["reliever"]].gain, abs=1e-9)
+
+
+def test_only_a_chart_holds_the_solutions_of_all_its_options(monkeypatch):
+    alive, counts, solve = WeakSet(), [], pricing.solve
+
+    def counted(whole):
+        alive.add(whole)
+        counts.append(len(alive))
+        return solve(whole)
+
+    monkeypatch.setattr(pricing, "solve", counted)
+    rules = bo.load_rules("little-league", innings=3, mercy=[(2, 6)])
+    game = bo.Game(rules=rules, home=hawks().with_starter("Ben"))
+    bo.substitute(game, bo.Situation(inning=2), available=["Ava", "Eli"])
+    assert counts == [1, 1, 1]
+    bo.pull_chart(game, available=["Ava", "Eli"])
+    assert max(counts) == 3  # staying, and each reliever
