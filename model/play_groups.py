@@ -1,7 +1,6 @@
 """Scaling groups of a table's plays against one another, within each state."""
 
 import math
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -109,14 +108,19 @@ class WeightedRows(Table):
         if "probability" in vars(self) or not isinstance(index, np.integer | np.ndarray):
             return super().__getitem__(index)
         picked = np.arange(len(self.rows))[index]
-        some = copy(self)
-        for made_from_rows in ("probability", "moves"):  # another thread may have just made them
-            vars(some).pop(made_from_rows, None)
-        vars(some).update(rows=self.rows[picked.ravel()], weights=self.weights[picked.ravel()])
+        some = self._of_rows(picked.ravel())
         if picked.ndim == 1:
             return some
         made = some.probability.reshape(picked.shape + some.probability.shape[1:])
         return unchecked_table(self.transitions, made)
+
+    def _of_rows(self, picked: Ints) -> "WeightedRows":
+        """It shares nothing that is made on demand, which another thread may be making now."""
+        some = object.__new__(WeightedRows)
+        vars(some).update(transitions=self.transitions, groups=self.groups, source=self.source)
+        vars(some).update(group_chances=self.group_chances)
+        vars(some).update(rows=self.rows[picked], weights=self.weights[picked])
+        return some
 
 
 class Factored(NamedTuple):

@@ -3,7 +3,6 @@
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from copy import copy
 from threading import Barrier, Event
 
 import numpy as np
@@ -162,12 +161,13 @@ def test_a_call_that_outlasts_the_one_before_it_leaves_blas_as_it_was(two_blas_t
 @pytest.mark.parametrize("rows", [np.int64(1), np.array([2, 0])])
 def test_rows_are_picked_rightly_while_another_thread_makes_them_all(monkeypatch, rows):
     tables = bo.Game(2024, context="observed").sides[0].tables.source
+    of_rows = play_groups.WeightedRows._of_rows
 
-    def interrupted(shared):
+    def interrupted(shared, picked):
         assert shared.moves.size
-        return copy(shared)
+        return of_rows(shared, picked)
 
-    monkeypatch.setattr(play_groups, "copy", interrupted)
+    monkeypatch.setattr(play_groups.WeightedRows, "_of_rows", interrupted)
     picked = tables[rows]
     assert "probability" in vars(tables)
     np.testing.assert_array_equal(picked.probability, tables.probability[rows])
@@ -175,7 +175,6 @@ def test_rows_are_picked_rightly_while_another_thread_makes_them_all(monkeypatch
 
 
 def test_a_kernel_that_two_threads_make_at_once_is_not_replaced(monkeypatch):
-    """The bound on the lead tells kernels apart by `id`, which a freed one would pass on."""
     induction, opening, theirs = Solution(bo.Game(2024)).induction, HalfInning.opening, []
 
     def overtaken(half, *start):
