@@ -5,7 +5,7 @@ from -`width` to `width`: a lead that the other side cannot make up, so that wid
 The results are a home win and, where the rules allow one, a tie.
 """
 
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -73,21 +73,15 @@ class Induction:
     @cached_property
     def width(self) -> int:
         """More runs than either side scores in a game, by Chernoff's bound."""
-        known: dict[int, Floats] = {}  # by the identity of a kernel, which many innings share
+        moment_of = cache(lambda half, opening, cap: _log_moment(half.opening(opening, cap)))
 
-        def log_moment(side: int, inning: int, close: bool) -> Floats:
-            if id(kernel := self.kernel(side, inning, close)) not in known:
-                known[id(kernel)] = _log_moment(kernel)
-            return known[id(kernel)]
+        def log_moment(side: int, inning: int) -> Floats:
+            rules, kinds = self.schedule[inning, side], self.spec.closeness(side, inning)
+            halves = (self.half_inning(side, inning, close) for close in kinds)
+            return reduce(np.maximum, [moment_of(h, rules.opening, rules.cap) for h in halves])
 
-        innings, closeness = range(1, self.spec.steady_inning + 1), self.spec.closeness
-        logs = np.array(
-            [
-                reduce(np.maximum, [log_moment(side, i, close) for close in closeness(side, i)])
-                for side in SIDES
-                for i in innings
-            ]
-        ).reshape(len(SIDES), len(innings), -1)
+        innings = range(1, self.spec.steady_inning + 1)
+        logs = np.array([[log_moment(side, inning) for inning in innings] for side in SIDES])
         scheduled = np.maximum(logs[:, : self.schedule.innings].sum(axis=1), logs.max(axis=1))
         return int(((scheduled - np.log(_BEYOND_REACH)) / _TILTS).min(axis=1).max()) + 1
 
