@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _LEFT_ON_BASE = 0.75  # in a typical major-league half-inning
 _MOST_ALLOWED = 30  # beyond any hook, so that a huge score does not widen the solver's run axis
 _MOST_ROUNDED = 4  # batters
-_LONGEST_USUAL_ORDER = 9
+LONGEST_USUAL_ORDER = 9
 
 
 class Faced(NamedTuple):
@@ -41,7 +41,7 @@ class Faced(NamedTuple):
 
         Only in a long order is it given up, where it could be innings away from the truth.
         """
-        if self.slots <= _LONGEST_USUAL_ORDER:
+        if self.slots <= LONGEST_USUAL_ORDER:
             return self.by_slot
         near = np.abs(self.by_slot - self.usual) <= _MOST_ROUNDED
         return np.where(self.possible | near, self.by_slot, self.usual)

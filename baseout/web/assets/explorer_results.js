@@ -2,7 +2,6 @@
 // The bar with the situation and the chances, the runs to come, and what the numbers rest on.
 
 const TIMES = ["his first", "his second", "his third"];
-const LONGEST_USUAL_ORDER = 9;
 // Where leverage is usually called medium, and high.
 const LEVERAGE_WORDS = [
   [2, "high"],
@@ -29,7 +28,7 @@ function drawSituation(lookup) {
 function drawRough({ game, faced }) {
   const wrong = SIDES.filter((_, side) => {
     const { opposing_starter: starter, slots } = game.offenses[side];
-    return starter && slots > LONGEST_USUAL_ORDER && faced[side][1] === 0;
+    return starter && slots > game.longest_usual_order && faced[side][1] === 0;
   });
   const advice = `Set who is up (${wrong.join(" and ")}): until then, the chances are rough.`;
   fill("rough", ...(wrong.length ? [element("b", {}, advice)] : []));
