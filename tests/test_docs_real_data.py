@@ -1,41 +1,23 @@
 """The figures in the manual that need the reference data: real games and published tables."""
 
-import itertools
 import json
 
 import numpy as np
 import pandas as pd
 import pytest
+from half_seasons import half_season_errors
 from manual import assert_row, assert_says
+from published import WOBA_COLUMNS
 
 import baseout as bo
 from baseout.data.store.players import season_rosters
-from baseout.data.store.seasons import counted_seasons
-from baseout.estimate.counting import count_plays
-from baseout.estimate.seasons import smoothed
-
-WOBA_COLUMNS = {
-    "walk": "wBB",
-    "hit_batter": "wHBP",
-    "single": "w1B",
-    "double": "w2B",
-    "triple": "w3B",
-    "home_run": "wHR",
-}
 
 
 def test_the_error_of_a_smoothed_half_season(shared_data):
     def runs(table):
         return bo.run_expectancy(bo.League(table, source="half")).expected_runs.to_numpy()
 
-    gaps = []
-    for year in (2023, 2024, 2025):
-        plays = bo.read_plays(shared_data / f"retrosheet/{year}eve.zip", games="regular")
-        odd = pd.factorize(plays.game)[0] % 2 == 1
-        earlier = counted_seasons(range(year - 8, year))
-        for seen, unseen in itertools.permutations([count_plays(plays, r) for r in (odd, ~odd)]):
-            gaps.append([runs(seen.table()), runs(smoothed(seen, earlier))] - runs(unseen.table()))
-    errors = np.sqrt(np.mean(np.square(gaps), axis=(0, 2)))
+    errors = half_season_errors(shared_data, runs)
     assert_says("validation", "| 2023-2025 | {} | | | {} | |", *errors)
 
 

@@ -3,17 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from published import WOBA_COLUMNS
 
 import baseout as bo
-
-WOBA_COLUMNS = {
-    "walk": "wBB",
-    "hit_batter": "wHBP",
-    "single": "w1B",
-    "double": "w2B",
-    "triple": "w3B",
-    "home_run": "wHR",
-}
 
 
 @pytest.mark.parametrize("era", ["1950-1968", "1969-1992", "1993-2010", "2010-2015"])

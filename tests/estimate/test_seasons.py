@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from command_line import csv_output, json_output, refusal, run
+from half_seasons import half_season_errors
 
 import baseout as bo
 from baseout.data.store.seasons import counted_seasons, seasons
-from baseout.estimate.counting import count_plays
 from baseout.estimate.leagues import without_steals
 from baseout.estimate.resampling import resampled_tables, shrunk_covariance
 from baseout.estimate.seasons import smoothed
@@ -90,15 +89,7 @@ def test_the_reversals_that_survive_every_season_pooled():
 
 
 def test_smoothing_predicts_the_other_half_of_a_season_better(shared_data):
-    squares = []
-    for year in (2023, 2024, 2025):
-        plays = bo.read_plays(shared_data / f"retrosheet/{year}eve.zip", games="regular")
-        odd = pd.factorize(plays.game)[0] % 2 == 1
-        earlier = counted_seasons(range(year - 8, year))
-        for seen, unseen in itertools.permutations([count_plays(plays, r) for r in (odd, ~odd)]):
-            both = np.array([expected_runs(seen.table()), expected_runs(smoothed(seen, earlier))])
-            squares.append((both - expected_runs(unseen.table())) ** 2)
-    counted, smooth = np.sqrt(np.mean(squares, axis=(0, 2)))
+    counted, smooth = half_season_errors(shared_data, expected_runs)
     assert counted == pytest.approx(0.045, abs=0.0005)
     assert smooth <= 0.037
 

@@ -1,4 +1,4 @@
-"""The published win table of the nine-inning model."""
+"""Published tables: the nine-inning model's win table, and FanGraphs' wOBA weights."""
 
 import numpy as np
 import pandas as pd
@@ -19,3 +19,14 @@ def assert_is_the_published_table(ours, shared_data):
     # Their cap of 20 runs turns a few wins of each side into ties.
     for name, moved in (("home_win", 4e-6), ("away_win", 4e-6), ("tie", 8e-6)):
         assert (both[f"{name}_x"] - both[f"{name}_y"]).abs().max() < moved
+
+
+# The columns of FanGraphs' table of wOBA weights.
+WOBA_COLUMNS = {
+    "walk": "wBB",
+    "hit_batter": "wHBP",
+    "single": "w1B",
+    "double": "w2B",
+    "triple": "w3B",
+    "home_run": "wHR",
+}
