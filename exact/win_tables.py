@@ -1,17 +1,21 @@
 """Win probability for many situations, as data frames."""
 
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
 import numpy as np
 import pandas as pd
 
 from baseout.exact.game.solution import solve
+from baseout.exact.game.wp_changes import cells_of
 from baseout.exact.groups import distinct
-from baseout.model.arrays import Floats
+from baseout.model.arrays import Floats, Ints
 from baseout.model.count import BALLS, COUNTS, STRIKES
 from baseout.model.game_spec import GameSpec
-from baseout.model.game_states import AWAY, HOME, GameStates
+from baseout.model.game_states import SIDES
 from baseout.model.labels import half_column, state_columns
 from baseout.model.situation_frame import SituationFrame
-from baseout.model.situation_grid import situation_grid
+from baseout.model.situation_grid import TABLE_LEAD, SituationGrid, situation_grid
 
 
 def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
@@ -86,22 +90,16 @@ def win_table(game: GameSpec) -> pd.DataFrame:
     """
     solution, grid = solve(game), situation_grid(game, game.steady_inning)
     if game.has_lineups:
-        game_states = game.completed(GameStates.with_lead(*grid[1:]))
-        both, leverage = solution.with_leverage(game_states)
+        both, leverage = solution.with_leverage(game.completed(grid.game_states()))
         chances = list(both.T)
     else:
-        parts = (*solution.wp_changes.values, solution.wp_changes.change)
-        *results, change = (_by_home_lead(part)[grid.live] for part in parts)
-        chances = [result.clip(0, 1, out=result) for result in results] + [np.zeros(len(change))]
-        leverage = change * solution.leverage_per_change
-    columns = {
-        "inning": grid.inning.copy(),
-        "half": half_column(grid.half),
-        **state_columns(grid.state),
-        "home_lead": grid.home_lead.copy(),
-        **_result_columns(chances[0], chances[1], leverage),
-    }
-    return game.about.noted_on(pd.DataFrame(columns, copy=False))
+        solved, cells = solution.wp_changes, _cells(grid)
+        chances = [result.take(cells).clip(0, 1) for result in solved.values]
+        chances.append(np.zeros(len(cells)))
+        leverage = solved.change.take(cells) * solution.leverage_per_change
+    situations = {name: column.copy() for name, column in _situation_columns(grid).items()}
+    results = _result_columns(chances[0], chances[1], leverage)
+    return game.about.noted_on(_frame({**situations, **results}))
 
 
 def win_table_by_count(game: GameSpec, *, leverage: bool = False) -> pd.DataFrame:
@@ -135,16 +133,13 @@ def win_table_by_count(game: GameSpec, *, leverage: bool = False) -> pd.DataFram
         play, pitch = solution.count_table.changes.reshape(2, -1)
         results += [play * solution.leverage_per_change, pitch * solution.leverage_per_pitch_change]
     columns = {
-        "inning": grid.inning.repeat(len(COUNTS)),
-        "half": half_column(grid.half).repeat(len(COUNTS)),
-        **{name: column.repeat(len(COUNTS)) for name, column in state_columns(grid.state).items()},
-        "home_lead": grid.home_lead.repeat(len(COUNTS)),
+        **{name: column.repeat(len(COUNTS)) for name, column in _situation_columns(grid).items()},
         # As small as in a table of pitches, since filling fresh memory is much of the work.
         "balls": np.tile(BALLS.astype(np.int8), len(grid.state)),
         "strikes": np.tile(STRIKES.astype(np.int8), len(grid.state)),
         **_result_columns(*results),
     }
-    return game.about.assuming(game.pitch_model.note).noted_on(pd.DataFrame(columns, copy=False))
+    return game.about.assuming(game.pitch_model.note).noted_on(_frame(columns))
 
 
 def _result_columns(home_win: Floats, tie: Floats, *leverages: Floats) -> dict[str, Floats]:
@@ -154,6 +149,30 @@ def _result_columns(home_win: Floats, tie: Floats, *leverages: Floats) -> dict[s
     return chances | dict(zip(("leverage", "pitch_leverage"), leverages, strict=False))
 
 
-def _by_home_lead(values: Floats) -> Floats:
-    """[half-inning, state, batting side's lead] as [inning, half, state, home lead]."""
-    return np.stack([values[AWAY::2, :, ::-1], values[HOME::2]], axis=1)
+@lru_cache(maxsize=8)
+def _situation_columns(grid: SituationGrid) -> dict[str, Ints | pd.Categorical]:
+    """Games with the same rules share them, so copy any that a result keeps."""
+    labels = {"half": half_column(grid.half), **state_columns(grid.state)}
+    return {"inning": grid.inning, **labels, "home_lead": grid.home_lead}
+
+
+@lru_cache(maxsize=8)
+def _cells(grid: SituationGrid) -> Ints:
+    """The place of each situation in the flattened arrays of `WPChanges`."""
+    states = grid.game_states()
+    halves = len(SIDES) * int(states.inning[-1])
+    state, lead, half = cells_of(states)
+    return (state * (2 * TABLE_LEAD + 1) + lead) * halves + half
+
+
+def _frame(columns: Mapping[str, Floats | Ints | pd.Categorical]) -> pd.DataFrame:
+    """pandas is slow to index names, so the columns are numbered first and named afterwards."""
+    rows = pd.RangeIndex(len(columns["inning"]))
+    frame = pd.DataFrame(dict(enumerate(columns.values())), rows, copy=False)
+    frame.columns = _names(*columns).copy()
+    return frame
+
+
+@cache
+def _names(*names: str) -> "pd.Index[str]":
+    return pd.Index(names)

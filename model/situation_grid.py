@@ -1,27 +1,30 @@
 """The grid of every live situation, which tables and charts have a row or a cell for."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from baseout.model.arrays import Bools, Ints
+from baseout.model.arrays import Ints
 from baseout.model.game_spec import GameSpec
-from baseout.model.game_states import SIDES
+from baseout.model.game_states import SIDES, GameStates
 from baseout.model.schedule import Schedule
 from baseout.model.states import LIVE
 
 TABLE_LEAD = 15
 
 
-class SituationGrid(NamedTuple):
-    """`live` has the axes [inning - 1, half, state, home lead]; the rest list its true cells."""
+@dataclass(frozen=True, eq=False)
+class SituationGrid:
+    """Situations in order of inning, half, base-out state and home lead."""
 
-    live: Bools
     inning: Ints
     half: Ints
     state: Ints
     home_lead: Ints
+
+    def game_states(self) -> GameStates:
+        return GameStates.with_lead(self.inning, self.half, self.state, self.home_lead)
 
 
 def situation_grid(spec: GameSpec, innings: int, widest_lead: int = TABLE_LEAD) -> SituationGrid:
@@ -41,4 +44,4 @@ def _grid(schedule: Schedule, known_states: bytes, innings: int, widest_lead: in
     live = schedule.at(inning, half).is_live((2 * half - 1) * home_lead) & known[state]
     counts = live.sum(axis=-1).ravel()
     inning, half, state = np.indices(live.shape[:3]).reshape(3, -1).repeat(counts, axis=1)
-    return SituationGrid(live, inning + 1, half, state, np.broadcast_to(leads, live.shape)[live])
+    return SituationGrid(inning + 1, half, state, np.broadcast_to(leads, live.shape)[live])

@@ -28,14 +28,19 @@ _KEY_SHAPE = (LIVE, len(Event), len(Tactic), STATES)
 _SUM_TOLERANCE = 1e-9
 
 
-def move_kind(event: Ints, after: Ints) -> Ints:
-    """`RUNNING`, `BATTED` or `HOMER` for each play.
+def _move_kinds() -> Ints:
+    """`RUNNING`, `BATTED` or `HOMER`, by [state, event, next state].
 
     Without the scorer's result, a batter who clears the bases and scores is taken to have homered.
+    A home run on which a runner is put out is a play like any other.
     """
+    state, event, after = np.ogrid[:LIVE, : len(Event), :STATES]
     cleared = (event == Event.BATTER_PLAY) & (after < LIVE) & (RUNNERS[after] == 0)
-    homer = (event == Event.HOME_RUN) | cleared
+    homer = ((event == Event.HOME_RUN) | cleared) & (OUTS[after] <= OUTS[state])
     return np.where(event >= Event.STEAL, RUNNING, np.where(homer, HOMER, BATTED))
+
+
+_MOVE_KINDS = _move_kinds()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +66,8 @@ class Transitions:
 
     @cached_property
     def kind(self) -> Ints:
-        kind = move_kind(self.event, self.after)
-        return np.where((kind == HOMER) & (OUTS[self.after] > OUTS[self.state]), BATTED, kind)
+        kind: Ints = _MOVE_KINDS[self.state, self.event, self.after]
+        return kind
 
     @cached_property
     def runs(self) -> Ints:

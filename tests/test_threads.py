@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import baseout as bo
 from baseout.exact.game.solution import Solution
-from baseout.exact.half_inning.lineup import HalfInning
 from baseout.model import play_groups
 
 THREADS = 4
@@ -172,15 +171,3 @@ def test_rows_are_picked_rightly_while_another_thread_makes_them_all(monkeypatch
     assert "probability" in vars(tables)
     np.testing.assert_array_equal(picked.probability, tables.probability[rows])
     np.testing.assert_array_equal(picked.moves, tables.moves[rows])
-
-
-def test_a_kernel_that_two_threads_make_at_once_is_not_replaced(monkeypatch):
-    induction, opening, theirs = Solution(bo.Game(2024)).induction, HalfInning.opening, []
-
-    def overtaken(half, *start):
-        monkeypatch.undo()
-        theirs.append(induction.kernel(0, 1, False))
-        return opening(half, *start).copy()
-
-    monkeypatch.setattr(HalfInning, "opening", overtaken)
-    assert induction.kernel(0, 1, False) is theirs[0]

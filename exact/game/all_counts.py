@@ -180,9 +180,9 @@ def _after_by_lead(induction: Induction, heads: GameStates) -> Floats:
             runs_in = heads.inning_runs[at] + runs
             state, runs_in = np.where(runs_in < cap, state, LIVE), runs_in.clip(0, cap - 1)
         index = heads.lead[at] + runs + width
-        leads = np.arange(index.min(), index.max() + 1)
-        table = values_by_lead(half_inning, cap, np.transpose(ended, (2, 0, 1)), leads)
-        cells = ((runs_in * (LIVE + 1) + state) * len(parts) + row) * len(leads) + index - leads[0]
+        leads = range(index.min(), index.max() + 1)
+        table = values_by_lead(half_inning, cap, np.stack(ended, axis=1), leads)
+        cells = ((runs_in * (LIVE + 1) + state) * len(leads) + index - leads[0]) * len(parts) + row
         values[..., at] = table.reshape(len(table), -1).take(cells, axis=1)
     return values
 

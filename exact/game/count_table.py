@@ -5,10 +5,9 @@ import numpy as np
 from baseout.exact.game.all_counts import AllCounts
 from baseout.exact.game.induction import Induction
 from baseout.exact.game.mid_count import chains
-from baseout.exact.game.wp_changes import WPChanges
+from baseout.exact.game.wp_changes import WPChanges, cells_of
 from baseout.model.count import COUNTS
-from baseout.model.game_states import GameStates
-from baseout.model.situation_grid import TABLE_LEAD, situation_grid
+from baseout.model.situation_grid import situation_grid
 
 
 class CountTable(AllCounts):
@@ -16,7 +15,7 @@ class CountTable(AllCounts):
 
     def __init__(self, induction: Induction) -> None:
         grid = situation_grid(induction.spec, induction.spec.steady_inning)
-        self._game_states = induction.spec.completed(GameStates.with_lead(*grid[1:]))
+        self._game_states = induction.spec.completed(grid.game_states())
         super().__init__(induction, self._game_states)
 
     def mean_pitch_change(self, by_play: WPChanges) -> float:
@@ -24,8 +23,7 @@ class CountTable(AllCounts):
         states, visits = self._game_states, np.empty((len(self._game_states), len(COUNTS)))
         for chain, rows in chains(self._spec, states):
             visits[rows] = chain.visits[:, 0].take(states.state[rows], axis=0)
-        number = 2 * (states.inning - 1) + states.half
-        plays = by_play.plays()[number, states.state, states.lead + TABLE_LEAD]
+        plays = by_play.plays()[cells_of(states)]
         # The grid lacks the widest leads, so it gives only a pitch's change as a share of a play's.
         of_pitches = (plays @ (visits * self.changes[1])).sum() / (plays @ visits).sum()
         of_plays = plays @ self.changes[0, :, 0] / plays.sum()

@@ -5,7 +5,9 @@ from -`width` to `width`: a lead that the other side cannot make up, so that wid
 The results are a home win and, where the rules allow one, a tie.
 """
 
-from functools import cache, cached_property, reduce
+from functools import cached_property, lru_cache, reduce
+from itertools import product
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,11 +19,13 @@ from baseout.exact.game.forward import SidesApart
 from baseout.exact.game.size import require_room
 from baseout.exact.groups import groups
 from baseout.exact.half_inning.lineup import HalfInning
+from baseout.exact.half_inning.one_table import OneTableInning
 from baseout.exact.half_inning.starter import StarterInning
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec, Offense
 from baseout.model.game_states import AWAY, HOME, SIDES, GameStates
 from baseout.model.progress import progress_bar, progress_over
+from baseout.model.schedule import HalfInningRules
 from baseout.model.staff import BULLPEN
 from baseout.model.states import LIVE
 
@@ -31,6 +35,14 @@ _TILTS = np.geomspace(0.002, 4, 24)  # Chernoff's bound is the best over these e
 _LARGEST_EXPONENT = 700.0  # short of overflow
 # By phase. They are kept with the side, so games that differ only in the other side share them.
 _HALF_INNINGS: WeakKeyDictionary[Offense, dict[int, HalfInning]] = WeakKeyDictionary()
+
+
+class Played(NamedTuple):
+    """A half-inning against the bullpen. It has a second table, and kernel, if it may be close."""
+
+    rules: HalfInningRules[int]
+    tables: tuple[HalfInning, ...]
+    kernels: tuple[Floats, ...]
 
 
 class Induction:
@@ -46,14 +58,14 @@ class Induction:
         offenses = away, away if _alike(away, home) else home
         self._half_innings = [(own, _HALF_INNINGS.setdefault(own, {})) for own in offenses]
         self._starter_innings: dict[tuple[int, int], StarterInning] = {}
-        self._kernels: dict[tuple[int, int, bool], Floats] = {}
         self._ended: dict[int, Floats] = {}  # by half-innings before the steady inning's bottom
 
     def half_inning(self, side: int, inning: int, close: bool) -> HalfInning:
         """Against the bullpen."""
         (offense, solved), phase = self._half_innings[side], self.spec.phase(side, inning, close)
         if phase not in solved:
-            solved.setdefault(phase, HalfInning(offense.tables[phase, BULLPEN].moves))
+            solver = OneTableInning if offense.slots == 1 else HalfInning
+            solved.setdefault(phase, solver(offense.tables[phase, BULLPEN].moves))
         return solved[phase]
 
     def starter_inning(self, side: int, inning: int, close: bool) -> StarterInning:
@@ -65,24 +77,31 @@ class Induction:
 
     def kernel(self, side: int, inning: int, close: bool) -> Floats:
         """A whole half-inning against the bullpen: [leadoff, runs, next leadoff]."""
-        if (key := (side, inning, close)) not in self._kernels:
-            rules = self.schedule[inning, side]
-            self._kernels.setdefault(key, self.half_inning(*key).opening(rules.opening, rules.cap))
-        return self._kernels[key]
+        rules = self.schedule[inning, side]
+        return self.half_inning(side, inning, close).opening(rules.opening, rules.cap)
+
+    @cached_property
+    def played(self) -> list[Played]:
+        """The half-innings in order, through the steady inning."""
+        played = []
+        for inning, side in product(range(1, self.spec.steady_inning + 1), SIDES):
+            rules, kinds = self.schedule[inning, side], self.spec.closeness(side, inning)
+            tables = tuple([self.half_inning(side, inning, close) for close in kinds])
+            kernels = tuple([table.opening(rules.opening, rules.cap) for table in tables])
+            played.append(Played(rules, tables, kernels))
+        return played
 
     @cached_property
     def width(self) -> int:
         """More runs than either side scores in a game, by Chernoff's bound."""
-        moment_of = cache(lambda half, opening, cap: _log_moment(half.opening(opening, cap)))
-
-        def log_moment(side: int, inning: int) -> Floats:
-            rules, kinds = self.schedule[inning, side], self.spec.closeness(side, inning)
-            halves = (self.half_inning(side, inning, close) for close in kinds)
-            return reduce(np.maximum, [moment_of(h, rules.opening, rules.cap) for h in halves])
-
-        innings = range(1, self.spec.steady_inning + 1)
-        logs = np.array([[log_moment(side, inning) for inning in innings] for side in SIDES])
-        scheduled = np.maximum(logs[:, : self.schedule.innings].sum(axis=1), logs.max(axis=1))
+        known: dict[object, Floats] = {}
+        logs = np.empty((len(self.played), len(_TILTS)))
+        for number, (rules, tables, kernels) in enumerate(self.played):
+            if (key := (tables, rules.opening, rules.cap)) not in known:
+                known[key] = reduce(np.maximum, map(_log_moment, kernels))
+            logs[number] = known[key]
+        innings = logs.reshape(-1, len(SIDES), len(_TILTS))
+        scheduled = np.maximum(innings[: self.schedule.innings].sum(axis=0), innings.max(axis=0))
         return int(((scheduled - np.log(_BEYOND_REACH)) / _TILTS).min(axis=1).max()) + 1
 
     @cached_property
@@ -122,10 +141,15 @@ class Induction:
                     advance(1)
         return self._ended[wanted]
 
+    def all_ended(self) -> list[Floats]:
+        """`ended` for each half-inning of `played`."""
+        self.ended(1, AWAY)
+        return [self._ended[steps] for steps in reversed(range(len(self.played)))]
+
     def write_results(self, values: Floats, lead: Ints, inning: int, half: int) -> None:
         """Overwrite `values` wherever the batting side's `lead` has ended the game."""
-        rules, home_win = self.schedule[inning, half], (1.0, 0.0)[: self.results]
         if inning >= self.schedule.first_deciding_inning:
+            rules, home_win = self.schedule[inning, half], (1.0, 0.0)[: self.results]
             values[lead <= rules.loses_at] = 0.0 if half == HOME else home_win
             values[lead >= rules.wins_at] = home_win
 
@@ -168,15 +192,15 @@ class Induction:
         else:
             # Solve the next half-inning for the leads at which the game goes on, with the ordinary
             # table. Then overwrite the leads that count as close with the close-game table's.
-            later, side, after = inning + half, 1 - half, self._ended[steps - 1]
-            rules, width = self.schedule[inning, half], self.width
+            after, width = self._ended[steps - 1], self.width
+            rules, following = self.played[-1 - steps].rules, self.played[-steps]
             leads = max(1 - rules.wins_at, -width), min(-1 - rules.loses_at, width)
             values = np.empty((len(after), after.shape[2], after.shape[1], self.results))
-            for close in self.spec.closeness(side, later):
+            for close, kernel in enumerate(following.kernels):
                 if close:
                     leads = max(leads[0], self.spec.close[0]), min(leads[1], self.spec.close[1])
                 if (count := leads[1] + 1 - leads[0]) > 0:
-                    kernel, first = self.kernel(side, later, close), leads[0] + width
+                    first = leads[0] + width
                     opening = step_back(kernel, after, first, count)
                     values[::-1][first : first + count] = opening.swapaxes(1, 2)  # the other side's
         self.write_results(values, self.leads, inning, half)
@@ -197,5 +221,10 @@ def _alike(away: Offense, home: Offense) -> bool:
 def _log_moment(kernel: Floats) -> Floats:
     """For each tilt t, the largest log E[exp(t * runs)] over the leadoff batters."""
     chances = kernel.sum(axis=2)
-    exponents = np.minimum(np.arange(chances.shape[1])[:, None] * _TILTS, _LARGEST_EXPONENT)
-    return np.asarray(np.log(np.maximum((chances @ np.exp(exponents)).max(axis=0), 1.0)))
+    return np.asarray(np.log(chances.dot(_tilted(chances.shape[1])).max(axis=0, initial=1.0)))
+
+
+@lru_cache(maxsize=32)
+def _tilted(runs: int) -> Floats:
+    """exp(t * runs), by [runs, tilt]."""
+    return np.asarray(np.exp(np.minimum(np.arange(runs)[:, None] * _TILTS, _LARGEST_EXPONENT)))

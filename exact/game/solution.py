@@ -5,6 +5,7 @@ home side's chance, with a tie as half, over the mean of that for a game's plays
 the same for the next pitch and a game's pitches.
 """
 
+from dataclasses import replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -16,7 +17,7 @@ from baseout.exact.game.induction import Induction
 from baseout.exact.game.mid_count import mid_count, plate_appearance_ends
 from baseout.exact.game.routes import by_cheapest_route, sides_are_apart, with_spent_starters_out
 from baseout.exact.game.side_chain import rest_of_half
-from baseout.exact.game.wp_changes import RESULT_WORTH, WPChanges, wp_changes
+from baseout.exact.game.wp_changes import RESULT_WORTH, WPChanges, cells_of, wp_changes
 from baseout.exact.groups import distinct, groups
 from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
@@ -68,9 +69,8 @@ class Solution:
             if spec.inning_runs_matter:
                 usual = spec.schedule.at(inning, game_states.half).runs_in(lead)
                 tabled &= game_states.inning_runs == usual
-            number = 2 * (inning - 1) + game_states.half
-            cells = number[tabled], game_states.state[tabled], lead[tabled] + TABLE_LEAD
-            change[tabled] = self.wp_changes.change[cells]
+            cells = cells_of(replace(game_states, inning=inning))
+            change[tabled] = self.wp_changes.change[tuple(axis[tabled] for axis in cells)]
         if not tabled.all():
             change[~tabled] = self.expected_change(game_states[~tabled])
         return change * self.leverage_per_change

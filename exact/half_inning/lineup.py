@@ -61,11 +61,8 @@ class HalfInning:
     def opening(self, state: int, runs_to_cap: int = NO_LIMIT) -> Floats:
         """The kernel from one state: [leadoff, runs, next leadoff]."""
         if (key := (state, runs_to_cap)) not in self._openings:
-            if self.slots == 1:  # with one table, solving every state costs no more than one
-                self._openings[key] = self.kernel(runs_to_cap)[:, state]
-            else:
-                start = np.array([state])
-                self._openings[key] = self._ends(self._substitute(start), start, key[1])[:, 0]
+            start = np.array([state])
+            self._openings[key] = self._ends(self._substitute(start), start, runs_to_cap)[:, 0]
         return self._openings[key]
 
     def visits(self, leadoff: Ints, start: Ints) -> ExpectedVisits:

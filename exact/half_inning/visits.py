@@ -73,10 +73,6 @@ class ExpectedVisits:
         batters: Floats = np.einsum("rkts,rks->rt", self.plays, completed[self.table])
         return batters
 
-    def by_runs(self) -> Floats:
-        """The expected plays [row, start, runs in, state]."""
-        return _spread(self.plays, [self._runs_in], np.arange(LIVE), LIVE)
-
     def homers(self) -> Floats:
         """The expected home runs [row, start, runs in before it, runs that count - 1]."""
         hit = self.plays * self.moves[:, HOMER].sum(axis=-1)[self.table][:, :, None]

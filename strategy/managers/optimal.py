@@ -11,7 +11,7 @@ from baseout.exact.optimal.induction import Equilibrium, solve_equilibrium
 from baseout.matchup.game import Game
 from baseout.model.about import About
 from baseout.model.errors import BaseoutError
-from baseout.model.game_states import AWAY, HOME, GameStates
+from baseout.model.game_states import AWAY, HOME
 from baseout.model.instructions import OPTIMAL
 from baseout.model.labels import half_column, state_columns
 from baseout.model.playbook import CALLS, DEFENCES, ActionTable, Playbook
@@ -121,8 +121,7 @@ class OptimalPlay:
         """
         game = self._solution.game.spec
         slot = game.at(Situation(away_up=away_up, home_up=home_up))[1].slot[0]
-        grid = situation_grid(game, self._solution.game.steady_inning)
-        live = GameStates.with_lead(*grid[1:])
+        live = situation_grid(game, self._solution.game.steady_inning).game_states()
         live = replace(live, slot=live.slot + slot)
         value, call, defence = self._solution.look_up(game.completed(live))
         frame = pd.DataFrame(

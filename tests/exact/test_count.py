@@ -143,7 +143,7 @@ def test_a_ball_hurts_the_batter_only_where_he_would_rather_hit_than_walk(years)
     game = bo.Game(bo.season(*years))
     runs = bo.run_expectancy_by_count(game).expected_runs.to_numpy().reshape(24, 4, 3)
     assert (np.diff(runs, axis=1) > 0).all() and (np.diff(runs, axis=2) < 0).all()
-    states = GameStates.with_lead(*situation_grid(game, 10)[1:])
+    states = situation_grid(game, 10).game_states()
     now, ball, _ = (values * (2 * states.half[:, None] - 1) for values in call_values(game, states))
     assert NEXT_COUNT[-1, Call.CALLED_BALL] == ENDED
     hurts, walk_gains = ball < now - 1e-12, ball[:, -1:] - now
