@@ -171,18 +171,6 @@ def test_starters_are_where_the_solver_takes_them_to_be(browser, tmp_path, monke
     assert_coarsest_is_close(browser, path, monkeypatch, game, packs, share=0.75, within=5e-4)
 
 
-def test_a_long_order_asks_who_is_up_only_where_the_slot_cannot_be_due(browser, tmp_path):
-    """An inning with no runs takes three to six batters, so slots 4 to 7 can lead off the next."""
-    away, home = bo.team("ATL", 2023), bo.team("LAN", 2023)
-    away, home = away.with_lineup(away.batters[:11]), home.with_lineup(home.batters[:3])
-    game = bo.Game(rules=bo.Rules(innings=2, last_inning=2), away=away, home=home)
-    with opened(browser, bo.explore(game, tmp_path / "page.html")) as page:
-        assert shown(page, "#rough") == ""
-        for slot in (1, 3, 4, 7, 8):
-            follow(page, f"inning=2&away_up={slot}")
-            assert ("Set who is up (away)" in shown(page, "#rough")) == (not 4 <= slot <= 7)
-
-
 def test_a_page_that_is_short_of_room_is_coarser_and_still_close(browser, tmp_path, monkeypatch):
     game, path = tables_game(tmp_path), tmp_path / "page.html"
     packs = tabulated_once(monkeypatch, game)

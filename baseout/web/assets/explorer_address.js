@@ -51,9 +51,13 @@ function fromAddress(address, games) {
   let game = games[0];
   try {
     game = games[link.whole("game", 1, games.length) - 1];
-    const spot = spotIn(link, game);
+    const asked = spotIn(link, game);
+    const spot = withBattersDue(game, asked);
+    const cause = whyImpossible(game, spot);
+    if (cause) throw new LinkError(cause);
     const rates = ratesIn(link, game, spot);
-    return { view: { game, spot, rates }, notes: [...link.notes, ...link.unknown()] };
+    const notes = [dueNote(game, asked, spot), ...link.notes, ...link.unknown()].filter(Boolean);
+    return { view: { game, spot, rates }, notes };
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
     const note = `That link cannot be followed, so this is the first pitch. ${error.message}`;
@@ -67,6 +71,7 @@ function spotIn(link, game) {
     half: link.read("half", AWAY, "top or bottom", (text) => HALVES.indexOf(text)),
     score: SIDES.map((side) => link.whole(`${side}_score`, 0)),
     up: SIDES.map((name, side) => link.whole(`${name}_up`, 1, turnsOf(game, side)) - 1),
+    displaced: NOBODY_DISPLACED,
     count: link.read("count", 0, "from 0-0 to 3-2", parsedCount),
     final: Boolean(link.whole("final", 0, 1)),
   };
@@ -79,8 +84,6 @@ function spotIn(link, game) {
     if (occupied(bases).includes(base)) return link.whole(key, 1) - 1;
     throw new LinkError(`It has ${key}, but ${BASES[base]} base is empty.`);
   });
-  const cause = whyImpossible(game, spot);
-  if (cause) throw new LinkError(cause);
   return spot;
 }
 

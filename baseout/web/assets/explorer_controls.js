@@ -9,7 +9,8 @@ function destinations(game, spot) {
   const toHalf = (inning, half) => withPossibleRuns(game, movedTo(game, spot, inning, half));
   const toInning = (inning) => {
     const [same, top] = [toHalf(inning, spot.half), toHalf(inning, AWAY)];
-    return whyImpossible(game, same) && !whyImpossible(game, top) ? top : same;
+    const isPossible = (next) => !whyImpossible(game, withBattersDue(game, next));
+    return !isPossible(same) && isPossible(top) ? top : same;
   };
   const withRuns = (side, runs, inningRuns = spot.inningRuns) => {
     return { ...spot, score: spot.score.with(side, spot.score[side] + runs), inningRuns };
@@ -39,8 +40,9 @@ function destinations(game, spot) {
 
 function drawControls({ game, spot }, games) {
   for (const [id, next] of Object.entries(destinations(game, spot))) {
+    const usable = !whyRefused(game, spot, withBattersDue(game, next));
     if (spot.final) setAction(id, sayOver, false);
-    else setAction(id, () => go({ spot: next }), !whyRefused(game, spot, next));
+    else setAction(id, () => go({ spot: next }), usable);
   }
   // A run for the batting side is one of this half-inning, on whichever stepper it is entered.
   for (const id of [`${SIDES[spot.half]}-score-more`, "inning-runs-more"]) {
@@ -72,7 +74,12 @@ function drawSide(game, spot, side) {
   fill(`${name}-score`, spot.score[side]);
   byId(`${name}-up-row`).hidden = !hasLineup(game, side);
   fill(`${name}-up-role`, side === spot.half && !spot.final ? "at bat" : "due up");
-  fill(`${name}-up`, ...range(slots).map((player) => new Option(listedName(game, side, player))));
+  const choice = (slot) => {
+    const disabled = !canBeDue(game, spot, side, slot);
+    const why = disabled ? " (cannot be due)" : "";
+    return element("option", { disabled }, listedName(game, side, slot) + why);
+  };
+  fill(`${name}-up`, ...range(slots).map(choice));
   Object.assign(byId(`${name}-up`), {
     disabled: spot.final,
     selectedIndex: spot.up[side],
@@ -109,7 +116,7 @@ function drawGames(shown, spot, games) {
       {
         id: `game-${k + 1}`,
         ariaPressed: game === shown,
-        ariaDisabled: Boolean(whyImpossible(game, inGame(game, spot))),
+        ariaDisabled: Boolean(whyImpossible(game, withBattersDue(game, inGame(game, spot)))),
         onclick: () => go({ game, spot: inGame(game, spot) }),
       },
       game.label,

@@ -21,17 +21,25 @@ function cell(id, change, text, label, css, current, tabStop = current) {
   );
 }
 
+/** A cell's label, with any batters who are up there and are not now. */
+function withNewBatters(label, game, now, next) {
+  const batters = newBatters(game, now, next);
+  return batters ? `${label}, with ${batters}` : label;
+}
+
 function drawExpectancy({ game: shown, spot }, games) {
   const states = BASES_IN_ORDER.map((bases) => range(3).map((outs) => stateOf(outs, bases)));
-  const spotAt = (game, state) => inGame(game, { ...spot, state });
+  const askedAt = (game, state) => inGame(game, { ...spot, state });
+  const spotAt = (game, state) => withBattersDue(game, askedAt(game, state));
   const expectedRuns = (game, state) =>
     whyImpossible(game, spotAt(game, state))
       ? NaN
       : new SpotLookup(game, spotAt(game, state)).runs.expected;
-  const live = games.filter((game) => !whyImpossible(game, inGame(game, spot)));
+  const live = games.filter((game) => !whyImpossible(game, spotAt(game, spot.state)));
   const most = Math.max(
     ...live.flatMap((game) => states.flat().map((state) => expectedRuns(game, state) || 0)),
   );
+  let othersBat = false;
   const grid = (game) => {
     const stateCell = (state) => {
       const [runs, next] = [expectedRuns(game, state), spotAt(game, state)];
@@ -39,8 +47,10 @@ function drawExpectancy({ game: shown, spot }, games) {
       const id = `expectancy-${games.indexOf(game) + 1}-${state}`;
       const css = { colour: "var(--blue)", strength: runs / most || 0 };
       const here = state === spot.state;
-      const [change, text] = [{ game, spot: next }, runs.toFixed(2)];
-      return cell(id, change, text, stateInWords(next), css, here && game === shown, here);
+      const [change, text] = [{ game, spot: askedAt(game, state) }, runs.toFixed(2)];
+      const label = withNewBatters(stateInWords(next), game, spot, next);
+      othersBat ||= Boolean(newBatters(game, spot, next));
+      return cell(id, change, text, label, css, here && game === shown, here);
     };
     return element(
       "table",
@@ -53,6 +63,7 @@ function drawExpectancy({ game: shown, spot }, games) {
     );
   };
   fill("expectancy", ...live.map(grid));
+  byId("expectancy-batters").hidden = !othersBat;
 }
 
 function drawCounts(lookup) {
@@ -84,13 +95,16 @@ function drawMap({ game, spot }) {
     { length: 2 * LEADS_EACH_WAY + 1 },
     (_, k) => middle + k - LEADS_EACH_WAY,
   );
+  let othersBat = false;
   const leadCell = (moved, to) => {
     // Under a cap, an earlier half-inning may have no room for the runs that both sides have now.
     const past = 2 * moved.inning + moved.half < 2 * spot.inning + spot.half;
     const fewer = past && hasCap(game) ? 0 : Math.min(...spot.score);
     const score = [fewer + Math.max(-to, 0), fewer + Math.max(to, 0)];
-    const next = withPossibleRuns(game, { ...moved, score });
+    const asked = withPossibleRuns(game, { ...moved, score });
+    const next = withBattersDue(game, asked);
     if (whyRefused(game, spot, next)) return "";
+    othersBat ||= Boolean(newBatters(game, spot, next));
     const { home, away } = new SpotLookup(game, next).chances();
     const css = {
       colour: `var(--${home > away ? "home" : "away"})`,
@@ -100,9 +114,9 @@ function drawMap({ game, spot }) {
     const current = sameHalf(next, spot) && to === lead;
     return cell(
       `map-${next.inning}-${next.half}-${to}`,
-      { spot: next },
+      { spot: asked },
       (home * 100).toFixed(0),
-      label,
+      withNewBatters(label, game, spot, next),
       css,
       current,
     );
@@ -126,4 +140,5 @@ function drawMap({ game, spot }) {
   fill("map-state", withCount(stateInWords(spot), spot));
   const changed = (inning) => movedTo(game, spot, inning, AWAY).state !== spot.state;
   byId("map-openings").hidden = !innings.some(changed);
+  byId("map-batters").hidden = !othersBat;
 }

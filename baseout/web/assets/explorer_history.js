@@ -12,10 +12,12 @@ let scrollTimer;
 
 /** Changes part of the view for a tap, or says why not. */
 function go(change, amends = false) {
-  const { game, spot } = { ...view, ...change };
+  const { game, spot: asked } = { ...view, ...change };
+  const spot = withBattersDue(game, asked);
   const cause = whyRefused(game, view.spot, spot);
-  if (cause) say(cause);
-  else step(change, amends);
+  if (cause) return say(cause);
+  step({ ...change, spot }, amends);
+  say(dueNote(game, asked, spot));
 }
 
 /** A step that `amends` the last takes its place, so that one Undo takes back both. */

@@ -106,5 +106,6 @@ function afterMove(game, spot, name, move, out) {
   const [state, runs, batted, count = 0] = move;
   const up = spot.up.with(spot.half, (spot.up[spot.half] + batted) % turnsOf(game, spot.half));
   const runners = runnersAfter(game, spot, move, out);
-  return afterRuns(game, { ...spot, state, count, up, runners }, runs, name === PLAY.homeRun);
+  const next = { ...spot, state, count, up, displaced: NOBODY_DISPLACED, runners };
+  return afterRuns(game, next, runs, name === PLAY.homeRun);
 }

@@ -21,17 +21,6 @@ function drawSituation(lookup) {
   const runs = element("b", {}, `${spot.inningRuns} of ${half.cap}`);
   fill("toward-cap", ...(half.capped ? ["Runs toward the cap: ", runs] : []));
   drawChances(game, lookup.chances());
-  drawRough(lookup);
-}
-
-/** The slot due says how long a starter has pitched. In a long order a wrong one is innings out. */
-function drawRough({ game, faced }) {
-  const wrong = SIDES.filter((_, side) => {
-    const { opposing_starter: starter, slots } = game.offenses[side];
-    return starter && slots > game.longest_usual_order && faced[side][1] === 0;
-  });
-  const advice = `Set who is up (${wrong.join(" and ")}): until then, the chances are rough.`;
-  fill("rough", ...(wrong.length ? [element("b", {}, advice)] : []));
 }
 
 function drawFinal({ game, spot }) {

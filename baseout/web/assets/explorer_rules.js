@@ -69,6 +69,8 @@ function whyImpossible(game, spot) {
   if (!game.offenses.every(({ plays }) => plays[spot.state])) {
     return "The model has no plays with those outs and runners.";
   }
+  const side = spot.up.findIndex((slot, each) => !canBeDue(game, spot, each, slot));
+  if (side >= 0) return `Slot ${spot.up[side] + 1} cannot be due now for ${SIDES_IN_WORDS[side]}.`;
 }
 
 /**

@@ -59,7 +59,8 @@ function withRunner(game, spot, base, player) {
 /** The spot with another batter due, who is then no longer on base. */
 function withBatter(spot, side, player) {
   const runners = spot.runners.map((each) => (side === spot.half && each === player ? null : each));
-  return { ...spot, runners, up: spot.up.with(side, player) };
+  const displaced = spot.displaced.with(side, null);
+  return { ...spot, runners, up: spot.up.with(side, player), displaced };
 }
 
 /** Each bunt, steal and walk that can be ordered, as it is for the `player` who bats or runs. */

@@ -61,12 +61,15 @@ function make(from, play, result = undefined) {
   advance(from, resultsOf(view.game, from, play)[last.result].spot, { last }, result !== undefined);
 }
 
-/** Goes on with the game, and says so if the cap has ended a half-inning. */
-function advance(from, spot, change = {}, amends = false) {
+/** Goes on with the game, and says so if the cap has ended a half-inning or the batter is moved. */
+function advance(from, asked, change = {}, amends = false) {
+  const spot = withBattersDue(view.game, asked);
   const cause = whyImpossible(view.game, spot);
   if (cause) return say(`This page goes no further. ${cause}`);
   step({ spot, ...change }, amends);
-  if (!spot.final) say(capNote(view.game, from, spot.score[from.half] - from.score[from.half]));
+  if (spot.final) return;
+  const runs = spot.score[from.half] - from.score[from.half];
+  say(`${capNote(view.game, from, runs)} ${dueNote(view.game, asked, spot)}`.trim());
 }
 
 function drawLastPlay({ game, last }) {

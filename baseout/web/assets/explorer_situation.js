@@ -1,8 +1,9 @@
 "use strict";
 // A moment of a game, and how it is said in words.
 //
-// A spot is { inning, half, state, score, up, inningRuns, count, runners, final }. `score` and `up`
-// are [away, home], explorer_runners.js explains `runners`, and `final` marks a game that is over.
+// A spot is { inning, half, state, score, up, displaced, inningRuns, count, runners, final }.
+// `score`, `up` and `displaced` are [away, home], and `final` marks a game that is over.
+// explorer_runners.js explains `runners`, and explorer_due.js `displaced`.
 // States and counts are numbered as in model/states.py and model/count.py.
 
 const [AWAY, HOME] = [0, 1];
@@ -24,6 +25,7 @@ const BASES_IN_WORDS = [
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const SUFFIXES = { one: "st", two: "nd", few: "rd" };
 const UNKNOWN_RUNNERS = [null, null, null];
+const NOBODY_DISPLACED = [null, null];
 
 const stateOf = (outs, bases) => outs * 8 + bases;
 const outsOf = (state) => state >> 3;
@@ -47,6 +49,7 @@ function firstPitch(game) {
     state: game.halves[0][AWAY].opening,
     score: [0, 0],
     up: [0, 0],
+    displaced: NOBODY_DISPLACED,
     inningRuns: 0,
     count: 0,
     runners: UNKNOWN_RUNNERS,

@@ -19,7 +19,6 @@ from baseout.model.rules import Rules
 from baseout.model.schedule import NO_LIMIT, runs_left_by_runs_in
 from baseout.model.situation import MOST_SLOTS
 from baseout.model.spots import spot_of
-from baseout.model.starters import LONGEST_USUAL_ORDER
 from baseout.model.states import LIVE
 from baseout.strategy.decisions.bunts import AMATEUR_RATE
 from baseout.strategy.decisions.decision import EQUAL
@@ -57,7 +56,6 @@ def tabulate(game: Game, *, success: Rates = None, bullpens: bool = False) -> Js
         "most_score": MOST_SCORE if with_starters else _MOST_SCORE_WITH_BULLPENS,
         "coarsenings": precision.coarsenings,
         "most_slots": MOST_SLOTS,
-        "longest_usual_order": LONGEST_USUAL_ORDER,
         "runs_matter": game.inning_runs_matter,
         "close": game.close,
         "leverage_per_change": solve(game).leverage_per_change,

@@ -24,7 +24,7 @@ from baseout.model.arrays import Floats, Ints
 from baseout.model.game_spec import GameSpec
 from baseout.model.game_states import SIDES, GameStates
 from baseout.model.hook import DURING
-from baseout.model.starters import likely_faced, with_starters
+from baseout.model.starters import LONGEST_USUAL_ORDER, likely_faced, with_starters
 from baseout.model.states import LIVE, STATES
 from baseout.web.tabulation import Json
 from baseout.web.tabulation.rounded import Factors, Rounded, factored
@@ -121,7 +121,7 @@ def _half_inning(
 
     `faced` and `stage` are by [batting score, slot, state], and so are the two parts of `runs`:
     its value, and what to add just after a plate appearance, when the starter may be pulled.
-    `other_faced` is by [fielding score, fielding slot].
+    `other_faced` is by [fielding score, fielding slot]. `due` and `other_due` are from `_due`.
     `added` is by batting score, with the rows [part, slot, next state] and the columns [fielding
     score, fielding slot, result]. Its three parts add up: the other side's starter, then this one,
     then the chance that he is pulled after the latest plate appearance.
@@ -143,6 +143,8 @@ def _half_inning(
         "stage": Rounded(offense.stage(starter_in, half.live.faced[:, side]).reshape(shape)),
         "runs": Rounded(runs[..., :LIVE, :], _STEP, elastic=True),
         "other_faced": Rounded(other_faced.reshape(MOST_SCORE + 1, -1, 2)),
+        "due": Rounded(_due(spec, half.live, side)),
+        "other_due": Rounded(_due(spec, half.fielding, 1 - side)),
         "added": list(_added(induction, half, _by_row(relieved), _by_row(started))),
     }
 
@@ -230,3 +232,18 @@ def _faced(spec: GameSpec, game_states: GameStates, side: int) -> Ints:
     faced = np.where(game_states.starter_in[:, side], game_states.faced[:, side], -1)
     possible = likely_faced(spec, game_states, side, game_states.allowed[:, side]).possible
     return np.column_stack([faced, possible])
+
+
+def _due(spec: GameSpec, game_states: GameStates, side: int) -> Ints:
+    """By [score, slot, state], how far down the order the page moves who is up.
+
+    The page has room only for a starter whose first batter led off. In a long order, `wp` gives
+    that up for a slot that cannot be due, so there the page goes to the likeliest slot that can.
+    """
+    slots = spec.sides[side].slots
+    likely = likely_faced(spec, game_states, side, game_states.allowed[:, side])
+    moves = np.where(likely.possible, 0, (likely.usual - game_states.slot[:, side]) % slots)
+    shape = MOST_SCORE + 1, slots, -1
+    # If the starter is out whoever is up, the batters that he faced no longer matter.
+    matters = game_states.starter_in[:, side].reshape(shape).any(axis=1, keepdims=True)
+    return np.asarray(moves.reshape(shape) * matters * (slots > LONGEST_USUAL_ORDER))
