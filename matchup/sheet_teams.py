@@ -16,7 +16,7 @@ from baseout.estimate.leagues import with_usual_sacrifices, without_steals
 from baseout.estimate.seasons import season
 from baseout.estimate.shrinkage import among_peers, league_shares, table_counts
 from baseout.matchup.levels import is_amateur
-from baseout.matchup.sheet_staffs import with_staff
+from baseout.matchup.sheet_staffs import rated_pitching, rows_of_club, staffed
 from baseout.matchup.tables import line_tables
 from baseout.model.checks import choice
 from baseout.model.errors import BaseoutError, collected_notes, logger
@@ -151,8 +151,9 @@ def _as_amateurs(
 def _with_own_staff(team: Team, sheet: Sheet, of_one_team: bool) -> Team:
     """The team with any pitchers of its sheet. A fault among them does not cost it its batters."""
     try:
-        files = _with_pitchers(sheet)
-        if files and not of_one_team:
+        if not (files := _with_pitchers(sheet)):
+            return team
+        if not of_one_team:
             logger.info(
                 "%s is taken for a league's sheet, so its pitchers are not this team's. Give those "
                 "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
@@ -161,13 +162,16 @@ def _with_own_staff(team: Team, sheet: Sheet, of_one_team: bool) -> Team:
             return team
         # The reader's summary would list every child who never pitched as left out.
         with collected_notes() as notes:
-            team = with_staff(team, files) if files else team
+            pitching = rated_pitching(team, files, regressed=False)
+        rows = rows_of_club(team, pitching)
     except BaseoutError as error:
         logger.warning("The sheet's pitchers are left out: %s.", error)
         return team
     for note in notes:
         if note.warning:
             logger.warning("%s", note.text)
+    # A doubt about who is absent is no fault of the sheet's pitchers, so it is not caught.
+    team = staffed(team, pitching, rows)
     if names := [pitcher.name for pitcher in team.pitchers]:
         logger.info("The pitchers of %s: %s.", team.name, ", ".join(names))
     return team

@@ -1,9 +1,13 @@
 """Whether lines from different sheets are one person's, such as his batting and his pitching."""
 
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from enum import IntEnum
 
 from baseout.model.players import Player, PlayerT, name_words
+
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
+_LEAST_SPELLING_RATIO = 0.75  # one letter of four may be a slip
 
 
 class Likeness(IntEnum):
@@ -40,15 +44,51 @@ def likeness(one: Player, other: Player) -> Likeness:
     same_kind = type(one) is type(other)
     if one.id and one.id == other.id and (one.label == other.label or not same_kind):
         return Likeness.SAME
-    renumbered = len({p.jersey.lstrip("0") for p in (one, other) if p.jersey}) > 1
+    renumbered = _numbers_differ(one, other)
     if one.label == other.label:
         return Likeness.RENUMBERED if renumbered else Likeness.SAME
     found = Likeness.NONE if renumbered else _by_name(one, other)
     # Within a sheet the labels tell namesakes apart, so a part of a name is not enough there.
     if not found or (same_kind and found < Likeness.SAME_WORDS):
         return Likeness.NONE
-    ids = {(p.register and p.register(p.id)) or p.id for p in (one, other) if p.id}
-    return Likeness.NONE if len(ids) > 1 else found
+    return Likeness.NONE if _ids_differ(one, other) else found
+
+
+def may_be_one(one: Player, other: Player) -> bool:
+    """Whether two lines with no `likeness` could still be one person's, by a nickname or a slip.
+
+    This is never enough to match them, since Cal Cruz may be Calvin Cruz or Callie's brother.
+    """
+    if _numbers_differ(one, other) or _ids_differ(one, other):
+        return False
+    if (one.jersey and other.jersey) or _surname(one) & _surname(other):
+        return True
+    few, many = sorted(map(_words, (one, other)), key=len)
+    return bool(few) and all(any(_spelled_alike(own, word) for word in many) for own in few)
+
+
+def _numbers_differ(one: Player, other: Player) -> bool:
+    return len({p.jersey.lstrip("0") for p in (one, other) if p.jersey}) > 1
+
+
+def _ids_differ(one: Player, other: Player) -> bool:
+    return len({(p.register and p.register(p.id)) or p.id for p in (one, other) if p.id}) > 1
+
+
+def _words(player: Player) -> frozenset[str]:
+    return name_words(player.name) - _SUFFIXES - {player.jersey}
+
+
+def _surname(player: Player) -> frozenset[str]:
+    """The words of the last part of his name, or of the last before a comma."""
+    own = _words(player)
+    parts = (name_words(part) & own for part in reversed(player.name.partition(",")[0].split()))
+    return next(filter(None, parts), frozenset())
+
+
+def _spelled_alike(one: str, other: str) -> bool:
+    shortened = one.startswith(other) or other.startswith(one)
+    return shortened or SequenceMatcher(None, one, other).ratio() >= _LEAST_SPELLING_RATIO
 
 
 def _by_name(one: Player, other: Player) -> Likeness:

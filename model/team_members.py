@@ -11,7 +11,7 @@ import numpy as np
 from baseout.model.checks import as_name, instance, list_of
 from baseout.model.errors import BaseoutError, logger
 from baseout.model.league import League
-from baseout.model.namesakes import best_fits, likeness
+from baseout.model.namesakes import best_fits, likeness, may_be_one
 from baseout.model.players import Batter, ByPAResult, Pitcher, Player, as_shares, find_player
 from baseout.model.reserves import Reserves
 from baseout.model.roles import Bullpen, Role, Shares, Usage, identity
@@ -75,6 +75,9 @@ class TeamMembers:
 
     def _keep_the_absent_from_pitching(self) -> None:
         """This is done for every copy, so that it holds for a staff that is given later too."""
+        # Among professionals it is usual to bat and not pitch, so a shared surname means nothing.
+        if self.amateur:
+            self._require_no_second_name()
         playing = (self.starter, *self.rotation, *self.relievers, *self.other_pitchers)
         away = {p: who for p in playing if p and not p.pooled and (who := self._absent_as(p))}
         for pitcher, who in away.items():
@@ -100,15 +103,41 @@ class TeamMembers:
             starter = None if nobody or starter in away else starter
         vars(self).update(here, starter=starter, unavailable=self.unavailable + resting)
 
+    def _require_no_second_name(self) -> None:
+        """Refuse a batter and a pitcher who match nobody and may be one, if only one is absent."""
+        batters = (*self.batters, *(p for p in self.absent if isinstance(p, Batter)))
+        staff = (*self._whole_staff, *(p for p in self.absent if isinstance(p, Pitcher)))
+        # A newcomer is known to be nobody else, and like anyone yet to bat he has no record.
+        playing = [batter for batter in self.batters if batter.line.pa]
+        for gone in self.absent:
+            bats = isinstance(gone, Batter)
+            for other in staff if bats else playing:
+                batter, pitcher = (gone, other) if bats else (other, gone)
+                if (
+                    may_be_one(batter, pitcher)
+                    and not self._absent_as(other)
+                    and not best_fits(batter, staff, batters)
+                    and not best_fits(pitcher, batters, staff)
+                ):
+                    raise BaseoutError(
+                        f"the batter {_with_number(batter)} and the pitcher "
+                        f"{_with_number(pitcher)} may be one player, and only {gone.name} is "
+                        "absent: if so, write his name the same way in both tables or give both "
+                        "names as absent; if they are two, give each a number of his own"
+                    )
+
+    @property
+    def _whole_staff(self) -> tuple[Pitcher, ...]:
+        """An absent starter is no longer among the `pitchers`, but his name still fits him best."""
+        usages = filter(None, [self.start_usage, self.relief_usage])
+        return (*self.pitchers, *(pitcher for usage in usages for pitcher in usage.pitchers))
+
     def _absent_as(self, player: Player) -> Player | None:
         """Which of the absent a player is, unless he is more like a batter who is here."""
         if not any(likeness(player, gone) for gone in self.absent):
             return None
         everyone = {each.label: each for each in (*self.batters, *self.absent)}
-        # An absent starter is no longer among the `pitchers`, but he still fits his own name best.
-        usages = filter(None, [self.start_usage, self.relief_usage])
-        staff = (*self.pitchers, *(pitcher for usage in usages for pitcher in usage.pitchers))
-        peers = staff if isinstance(player, Pitcher) else ()
+        peers = self._whole_staff if isinstance(player, Pitcher) else ()
         fits = best_fits(player, everyone.values(), peers)
         gone, here = ([p for p in fits if (p in self.absent) == away] for away in (True, False))
         if gone and here:

@@ -181,6 +181,51 @@ def test_a_pitcher_who_may_or_may_not_be_the_absent_one_is_refused():
         without("Cal", [",Cal"], [",Cal Cruz", ",Cal Diaz"])
 
 
+@pytest.mark.parametrize(
+    ("batter", "pitcher"),
+    [
+        ("3,Cal Cruz", ",Calvin Cruz"),
+        (",Bill Lee Jr", ',"Lee, William"'),
+        (",Cal Cruz", ",Calvin"),
+        (",Cal Cruz", ",Cal Crux"),
+        ("3,Bill", "3,William"),
+    ],
+)
+def test_a_pitcher_who_may_be_an_absent_batter_by_another_name_is_refused(batter, pitcher):
+    for absent in (batter, pitcher):
+        with pytest.raises(bo.BaseoutError, match="may be one player, and only .* is absent"):
+            without(absent.partition(",")[2].strip('"'), [batter], [pitcher])
+
+
+@pytest.mark.parametrize(
+    ("batters", "arms"),
+    [
+        (["3,Cal Cruz"], ["8,Callie Cruz"]),
+        ([",Cal Cruz"], [",Cal Cruz", ",Callie Cruz"]),
+        ([",Cal Cruz", ",Callie Cruz"], [",Callie Cruz"]),
+        ([",Cal Cruz"], [",Cal Diaz"]),
+    ],
+)
+def test_another_child_with_a_like_name_still_pitches(batters, arms):
+    assert without("Cal Cruz", batters, arms)[1:] == ([arms[-1].partition(",")[2]], [])
+
+
+def test_a_player_with_two_names_can_be_absent_by_both(tmp_path):
+    sheet = tmp_path / "hawks.csv"
+    sheet.write_text(f"{BATTERS}\n{pitching().replace('3,Cal Cruz', ',Calvin Cruz')}")
+    today = ("wp", "--team", sheet, "--rules", "little-league", "--rule", "mercy=", "--absent")
+    assert "Cal Cruz (#3) and the pitcher Calvin Cruz may be one" in refusal(*today, "Cal")
+    about = json_output(*today, "Cal,Calvin")["about"]
+    assert "Cruz" not in about["home_lineup"] + about["home_bullpen"]
+
+
+def test_a_doubt_about_the_absent_stops_a_team_that_only_its_rules_make_amateur():
+    sheet = f"{BATTERS.replace('13,3', '11,2')}\n{pitching().replace('3,Cal', ',Calvin')}"
+    unknown = bo.read_team(sheet.encode(), absent=["Cal"])
+    with pytest.raises(bo.BaseoutError, match="may be one player"):
+        unknown.under(RULES)
+
+
 def test_a_staff_that_was_rated_as_major_leaguers_is_refused_under_amateur_rules():
     unknown = bo.read_team(BATTERS.replace("13,3", "11,2").encode())
     assert not unknown.amateur
