@@ -20,11 +20,11 @@ def who_plays(team: Team) -> dict[str, str]:
 def _who_relieves(team: Team) -> str:
     if team.relief is None:
         return f"{team.bullpen.name}, as one pitcher" if team.bullpen else "the league's average"
-    if team.amateur and team.relief_usage and not team.roles:
-        return (
-            ", ".join(pitcher.name for pitcher in team.relief.pitchers) + ", in their usual shares"
-        )
-    usual = list(zip(team.relief.pitchers, team.relief.main_roles(), strict=True))
+    usual = list(zip(team.relief.pitchers, team._relief_roles, strict=True))
+    if team.shares_every_inning:
+        names = ", ".join(pitcher.name + f" ({role})" * bool(role) for pitcher, role in usual)
+        otherwise = "otherwise " * any(role for _, role in usual)
+        return f"{names}, {otherwise}in their usual shares"
     groups = {
         name: [pitcher.name for pitcher, role in usual if role == name]
         for name in (ROLE_NAMES[Role.CLOSER], ROLE_NAMES[Role.SETUP])

@@ -100,6 +100,12 @@ class Shares:
         roles[close.argmax()] = Role.CLOSER
         return [ROLE_NAMES[role] for role in roles]
 
+    def given_roles(self, stated: Mapping[Role, Sequence[Pitcher]]) -> list[str | None]:
+        """The name of the most trusted role that each was given, or None if he has none."""
+        order = (Role.MOP_UP, Role.MIDDLE, Role.EXTRAS, Role.SETUP, Role.CLOSER)
+        given = {identity(p): ROLE_NAMES[role] for role in order for p in stated.get(role, ())}
+        return [given.get(identity(pitcher)) for pitcher in self.pitchers]
+
 
 def identity(pitcher: Pitcher) -> Hashable:
     """What stays the same when a pitcher is given another season's line, or is left unshrunk."""

@@ -38,8 +38,7 @@ def roster_table(team: Team) -> pd.DataFrame:
 
     relief, starts = team.relief, team.starts
     with_roles = None if team.amateur and not team.roles else relief
-    jobs = with_roles.main_roles() if with_roles else ()
-    frame["relief_role"] = column(with_roles, jobs, "reliever")
+    frame["relief_role"] = column(with_roles, team._relief_roles if with_roles else (), "reliever")
     started = starts.shares[0].tolist() if starts else ()
     starters = "rotation", "reliever", "unavailable", "other pitcher"
     frame["starts"] = np.array(column(starts, started, *starters), float)

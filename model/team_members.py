@@ -181,6 +181,15 @@ class TeamMembers:
         """Its available relievers and their roles, or None if its bullpen pitches as one."""
         return self.relief_after(())
 
+    @property
+    def _relief_roles(self) -> list[str | None]:
+        """The usual job of each pitcher of `relief`. An amateur has only one that he was given."""
+        if self.relief is None:
+            return []
+        if self.shares_every_inning:
+            return self.relief.given_roles(self.roles)
+        return [*self.relief.main_roles()]
+
     def relief_after(self, used: Sequence[Pitcher]) -> Shares | None:
         """`relief` later in a game.
 

@@ -268,6 +268,21 @@ def test_only_an_amateur_who_was_named_to_close_is_kept_for_later(closers, absen
     assert {name.split()[0] for name in names} == {"no_change", *offered.split()}
 
 
+@pytest.mark.parametrize(
+    ("roles", "absent", "named"),
+    [
+        ({"closer": "Dee"}, ["Dee"], {}),
+        ({"closer": "Dee", "setup": "Ben"}, ["Dee"], {"Ben Baker": "setup"}),
+        ({"closer": ["Dee", "Zed"]}, [], {"Dee Diaz": "closer", "Zed Zorn": "closer"}),
+    ],
+)
+def test_an_amateur_has_only_the_role_that_he_was_given(roles, absent, named):
+    ours = bo.with_roster(hawks().with_relievers(roles=roles), absent=absent)
+    assert ours.roster().set_index("player").relief_role.dropna().to_dict() == named
+    told = bo.Game(rules=RULES, home=ours).about.home_bullpen
+    assert {role for role in roles if f"({role})" in told} == {*named.values()}
+
+
 def test_an_early_change_that_is_within_its_error_is_not_given_as_sure():
     game = bo.Game(rules=RULES, home=hawks().with_starter("Ben"))
     jam = bo.Situation(inning=2, bases="123", home_starter_faced=9)
