@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import TypeGuard
 
@@ -114,7 +113,7 @@ def validate(
         if progress is not None:
             progress(1 / count)
     scaled = "" if effort == 1 else f"{effort:g} times the usual number of games is enough"
-    about = replace(game.about, assumed=scaled)
+    about = game.about.assuming(scaled)
     return Validation((*checks, *exact, *unplayable, *_earned_runs()), seed, FALSE_ALARM, about)
 
 

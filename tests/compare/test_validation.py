@@ -155,3 +155,13 @@ def test_a_fault_far_too_small_for_the_simulator_fails_the_sparse_chain(monkeypa
     failed = failures(effort=0.002)
     assert len(failed) == 6
     assert all(name.startswith("sparse chain") for name in failed)
+
+
+def test_a_result_keeps_what_its_game_assumed(monkeypatch):
+    monkeypatch.setattr(validation, "_comparisons", lambda *_: ())
+    plain = bo.Game(rules=bo.Rules(innings=1))
+    about = plain.about.assuming("starters tire")
+    game = game_spec.GameSpec(plain.rules, plain.sides, plain.close, about)
+    usual, less = (bo.validate(game, effort=x, matchups=False).about.assumed for x in (1, 0.5))
+    assert usual == "starters tire"
+    assert less == "starters tire; 0.5 times the usual number of games is enough"
