@@ -111,7 +111,7 @@ def showing_progress(files: list[Member]) -> Iterator[list[Member]]:
             showing.close()
 
     with ExitStack() as showing:
-        advance = showing.enter_context(progress_bar(1, "the files to read"))
+        advance = showing.enter_context(progress_bar(1, "the files to read", counted=False))
         yield [replace(member, report=report) for member in files]
 
 

@@ -18,10 +18,14 @@ _showing = threading.Lock()
 
 
 @contextmanager
-def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
+def progress_bar(
+    total: int, unit: str, *, counted: bool = True
+) -> Iterator[Callable[[float], None]]:
     """A function to call with each amount of work done, out of `total`.
 
-    A `unit` such as "games" is shown with the total, and one such as "the checks" without it.
+    The job is shown as "500 games". Where the total would mean nothing to a user, as with batches,
+    it is not `counted`, and `unit` is its whole name, such as "the checks".
+
     Nothing is shown in the first second. If standard error is not a terminal, a line is logged
     every few seconds instead. Only one job is shown at a time, so the parts of a longer job, in
     this thread or another, stay silent.
@@ -31,7 +35,7 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
         return
     done, began = 0.0, time.monotonic()
     due = began + _QUIET_SECONDS
-    work = unit if unit.startswith("the ") else f"{total:,} {unit}"
+    work = f"{total:,} {unit}" if counted else unit
     show: Callable[[float], None] | None = None
 
     def advance(amount: float) -> None:
@@ -53,17 +57,21 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[float], None]]:
         yield advance
 
 
-def with_progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item]:
+def with_progress(
+    items: Iterable[Item], total: int, unit: str, *, counted: bool = True
+) -> Iterator[Item]:
     """The items, each of which counts as one of `total` once the next is asked for."""
-    with progress_bar(total, unit) as advance:
+    with progress_bar(total, unit, counted=counted) as advance:
         for item in items:
             yield item
             advance(1)
 
 
-def progress_over(parts: int, unit: str) -> AbstractContextManager[Callable[[float], None]]:
+def progress_over(
+    parts: int, unit: str, *, counted: bool = True
+) -> AbstractContextManager[Callable[[float], None]]:
     """A `progress_bar` over the parts of a job. If there is only one, it shows its own progress."""
-    return progress_bar(parts, unit) if parts > 1 else nullcontext(lambda _: None)
+    return progress_bar(parts, unit, counted=counted) if parts > 1 else nullcontext(lambda _: None)
 
 
 def _pace(seconds: float, share: float) -> str:

@@ -186,7 +186,7 @@ def _runs_per_game(
     plain = set(schedule_of(rules).scheduled()) == {(0, NO_LIMIT)}
     runs = []
     batches = np.array_split(np.arange(len(lines)), -(-len(lines) // _BATCH))
-    for rows in with_progress(batches, len(batches), "the players"):
+    for rows in with_progress(batches, len(batches), "the players", counted=False):
         batters = [p if isinstance(p := players[row], Batter) else _ANY_BATTER for row in rows]
         moves = unordered_tables(league, batters, lines[rows], (rows - rows[0])[:, None]).moves
         if plain:

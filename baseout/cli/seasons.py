@@ -56,7 +56,7 @@ def command(
     if files:
         bo.add_season(files, skip_bad_games=skip_bad_games)
     for year in years:
-        with progress_bar(1, f"the download of {year}") as progress:
+        with progress_bar(1, f"the download of {year}", counted=False) as progress:
             bo.add_season(year, skip_bad_games=skip_bad_games, progress=progress)
     _show_list(form)
 

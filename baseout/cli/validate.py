@@ -33,7 +33,7 @@ def command(
 
     The exit status is 1 if a check fails.
     """
-    with progress_bar(1, "the checks") as advance:
+    with progress_bar(1, "the checks", counted=False) as advance:
         result = bo.validate(
             game_options.game(), seed=seed, threads=threads, effort=effort, progress=advance
         )

@@ -127,7 +127,7 @@ def decisions(
     rows, notes = [dict[str, object]()] * len(first), [""] * len(first)
     for spec, members, game_states in given.by_game(first):
         batches = list(chunked(enumerate(members.tolist()), _BATCH))
-        with progress_over(len(batches), "the situations") as advance:
+        with progress_over(len(batches), "the situations", counted=False) as advance:
             for batch in batches:
                 spots = [given.situation(first[member]) for _, member in batch]
                 placed = [(spec, game_states[k : k + 1]) for k, _ in batch]

@@ -37,10 +37,18 @@ def test_progress_is_not_among_the_notes_on_a_result():
 def test_a_long_job_says_how_long_is_left(caplog, monkeypatch):
     clock = [0.0]
     monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
-    with progress_bar(1000, "the rows") as advance:
+    with progress_bar(1000, "the rows", counted=False) as advance:
         for clock[0] in (12.0, 24.0):
             advance(1)
     assert caplog.messages == [
         "0% of the rows in 0:00:12, with about 3:19:48 left",
         "0% of the rows in 0:00:24, with about 3:19:36 left",
     ]
+
+
+@pytest.mark.parametrize(("counted", "shown"), [(True, "4 games"), (False, "games")])
+def test_the_caller_says_whether_the_total_is_shown(caplog, counted, shown):
+    with progress.progress_over(4, "games", counted=counted) as advance:
+        advance(1)
+    assert [*progress.with_progress("a", 4, "games", counted=counted)] == ["a"]
+    assert caplog.messages == [f"25% of {shown}"] * 2
