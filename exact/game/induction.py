@@ -141,7 +141,7 @@ class Induction:
         parts = list(groups(inning, game_states.half, close, left))
         if parts:
             self.ended(*parts[0][0][:2])  # the earliest, so that its work shows its own progress
-        with progress_over(len(parts), "the situations") as advance:
+        with progress_over(len(parts), "the situations", counted=False) as advance:
             for (i, half, is_close, runs_left), at in parts:
                 ended = self.ended(i, half)
                 up, due = slot[at] % ended.shape[1], other[at] % ended.shape[2]

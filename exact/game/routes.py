@@ -40,7 +40,7 @@ def by_cheapest_route(induction: Induction, game_states: GameStates) -> Floats:
     if (rest := np.flatnonzero(~plain)).size:
         others = game_states[rest]
         parts = list(groups(*(part for side in SIDES for part in anchor(spec, side, others))))
-        with progress_over(len(parts), "the situations") as advance:
+        with progress_over(len(parts), "the situations", counted=False) as advance:
             for _, at in parts:
                 own = others[at] if parts[1:] else others
                 found[rest[at], : induction.results] = _by_nodes(induction, own)

@@ -114,7 +114,7 @@ class Solution:
         first, place = self.alike(game_states)
         chances, change = np.empty((len(first), 2)), np.empty(len(first))
         batches = range(0, len(first), _LEVERAGE_BATCH)
-        with progress_over(len(batches), "the situations") as advance:
+        with progress_over(len(batches), "the situations", counted=False) as advance:
             for start in batches:
                 at = slice(start, start + _LEVERAGE_BATCH)
                 before = game_states[first[at]]
