@@ -26,7 +26,7 @@ _TRACE = 1e-9  # so that an outcome that never happened still has odds
 
 def measured(team: Team, league: League, teams: Sequence[Team]) -> Team:
     """The team with its pitchers' lines put on the scale of the league, if they are amateurs."""
-    if not (team.amateur and team.relief_usage):
+    if not (team.shares_every_inning and team.relief_usage):
         return team
     usual, sheets = league_shares(league) + _TRACE, _sheets(league, teams)
     batting = [league_shares(sheet.league) for sheet in sheets if sheet.league] or [usual]
@@ -35,7 +35,7 @@ def measured(team: Team, league: League, teams: Sequence[Team]) -> Team:
     if len(sheets) == 1:
         average = own
     else:
-        pitching = [_allowed(sheet, split) for sheet in sheets if sheet.relief_usage]
+        pitching = [_allowed(sheet, split) for sheet in sheets if sheet.shares_every_inning]
         average = np.mean([*batting, *pitching], axis=0) + _TRACE
     on_scale = as_shares(usual * own / average)
     conditions = tuple((_allowed(team, usual) / on_scale).tolist())
@@ -49,7 +49,7 @@ def measured(team: Team, league: League, teams: Sequence[Team]) -> Team:
 
 def pitches_as_usual(team: Team, league: League, teams: Sequence[Team]) -> bool:
     """Whether an amateur staff is its own measure and all there, and so changes nothing."""
-    if not (team.amateur and team.relief_usage) or team.starter or team.roles:
+    if not (team.shares_every_inning and team.relief_usage) or team.starter or team.roles:
         return False
     whole = set(team.relief_usage.pitchers) == set(team.relievers)
     return whole and len(_sheets(league, teams)) == 1

@@ -35,6 +35,7 @@ from baseout.model.table import Table
 from baseout.model.teams import Team, shared_starter, unshrunk_players
 
 _AMATEUR_HOOK = "a starter is pulled as in the major leagues, with no pitch limit"
+_MIXED_LEVELS = "major leaguers pitch for amateurs with no allowance for the level"
 
 
 @dataclass(frozen=True)
@@ -331,7 +332,9 @@ class Game(GameSpec):
         }
         hooked = self.rules.amateur and any(team and team.starter for team in self.teams)
         assumed, shrinkage = _AMATEUR_HOOK * hooked, self._shrinkage()
-        return About("; ".join(data), self.rules.name, context, shrinkage, assumed, **rosters)
+        mixed = any(team and team.amateur and team._has_clubs_pitchers for team in self.teams)
+        about = About("; ".join(data), self.rules.name, context, shrinkage, assumed, **rosters)
+        return about.assuming(_MIXED_LEVELS * mixed)
 
     def _shrinkage(self, *others: Player) -> str:
         playing = [player for team in self.teams if team for player in team.in_play]

@@ -1,9 +1,7 @@
 """A team's rotation and bullpen from a sheet of pitchers."""
 
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +16,7 @@ from baseout.estimate.shrinkage import among_peers, league_shares
 from baseout.model.arrays import Bools, Floats
 from baseout.model.errors import BaseoutError, logger
 from baseout.model.names import first_few
-from baseout.model.players import Pitcher
-from baseout.model.roles import START_BATTERS, Role, Usage, depth_chart, identity, runs_allowed
+from baseout.model.roles import START_BATTERS, Role, Usage, depth_chart, runs_allowed
 from baseout.model.teams import ROTATION_SIZE, Team, unshrunk_players
 
 MOST_PITCHERS = 60  # no team has used more in a season
@@ -135,20 +132,7 @@ def staffed(team: Team, pitching: PitchingSheet, rows: Bools) -> Team:
     source = Path(pitching.source).name
     logger.info("From %s: %d in the rotation, %d in relief.", source, len(starters), len(chosen))
     others = () if starters and chosen else team.other_pitchers
-    to_amateur = team.to_amateur and partial(_as_amateurs_without, pitchers, team.to_amateur)
-    return replace(team, other_pitchers=others, to_amateur=to_amateur)
-
-
-def _as_amateurs_without(
-    staff: Sequence[Pitcher], to_amateur: Callable[[Team], Team], team: Team
-) -> Team:
-    """The staff was rated as major leaguers and given their roles, which would mislead."""
-    if set(map(identity, staff)).isdisjoint(map(identity, team.pitchers)):
-        return to_amateur(team)
-    raise BaseoutError(
-        f"{team.name} was given its pitchers as a major-league team, and these rules are for "
-        'amateurs: read it with level="amateur" (--level amateur) before it is given a staff'
-    )
+    return replace(team, other_pitchers=others)._never_amateur_with(pitchers)
 
 
 def _starting(use: pd.DataFrame) -> Floats:

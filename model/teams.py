@@ -1,7 +1,8 @@
 """A team, and the changes that can be made to it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -316,7 +317,7 @@ class Team(TeamMembers):
         Parameters
         ----------
         other : Team or None
-            The other team, or None for no pitchers.
+            The other team, or None for no pitchers. Both teams must be amateur, or neither.
         starters : bool, default True
             Whether to take its starters too, and not only its bullpen.
 
@@ -325,9 +326,27 @@ class Team(TeamMembers):
         Team
             A copy with those pitchers.
         """
-        source = other or Team(self.name, self.lineup)
+        if other is None or not other.has_pitchers:
+            return self._with_staff_of(other or Team(self.name, self.lineup), starters)
+        if self.amateur != (other.amateur and not other._has_clubs_pitchers):
+            ours = "an amateur team" if self.amateur else "not an amateur team"
+            theirs = "major leaguers" if self.amateur else "amateurs"
+            raise BaseoutError(
+                f"{self.name} is {ours}, so it cannot take the pitchers of {other.name}, who "
+                f"are rated as {theirs}: a line does not say how a pitcher would do at the other "
+                'level. If both are sheets of amateurs, read both with level="amateur"'
+            )
+        return self._with_staff_of(other, starters)._never_amateur_with(other.pitchers)
+
+    def _with_staff_of(self, other: "Team", starters: bool = True) -> "Team":
+        """`with_pitchers_of` at any level."""
         parts = _BULLPEN + _STARTERS * starters
-        return replace(self, **{part: getattr(source, part) for part in parts})
+        return replace(self, **{part: getattr(other, part) for part in parts})
+
+    def _never_amateur_with(self, staff: Sequence[Pitcher]) -> "Team":
+        """The team, to be refused if rules make it amateur while it has any of these pitchers."""
+        refusing = self.to_amateur and partial(_as_amateurs_without, staff, self.to_amateur)
+        return replace(self, to_amateur=refusing)
 
     def unshrunk(self) -> "Team":
         """The team with no player's rates shrunk toward an average.
@@ -388,6 +407,18 @@ class Team(TeamMembers):
     def _holding(self, name: str, own: Sequence[Player]) -> Finder:
         """Where a name is to be found: among its own players if it can be, or else its season's."""
         return self.finder if self.finder and not matching(own, name) else self
+
+
+def _as_amateurs_without(
+    staff: Sequence[Pitcher], to_amateur: Callable[[Team], Team], team: Team
+) -> Team:
+    """The staff was rated as major leaguers and given their roles, which would mislead."""
+    if set(map(identity, staff)).isdisjoint(map(identity, team.pitchers)):
+        return to_amateur(team)
+    raise BaseoutError(
+        f"{team.name} was given its pitchers as a major-league team, and these rules are for "
+        'amateurs: read it with level="amateur" (--level amateur) before it is given a staff'
+    )
 
 
 def shared_starter(away: object, home: object) -> Pitcher | None:

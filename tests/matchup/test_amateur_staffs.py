@@ -193,7 +193,7 @@ def test_a_pitcher_who_may_or_may_not_be_the_absent_one_is_refused():
 )
 def test_a_pitcher_who_may_be_an_absent_batter_by_another_name_is_refused(batter, pitcher):
     for absent in (batter, pitcher):
-        with pytest.raises(bo.BaseoutError, match="may be one player, and only .* is absent"):
+        with pytest.raises(bo.BaseoutError, match=r"may be one player, and only .* is absent"):
             without(absent.partition(",")[2].strip('"'), [batter], [pitcher])
 
 
@@ -239,6 +239,29 @@ def test_a_team_that_has_given_up_such_a_staff_is_not_refused():
     assert staffed.with_pitchers_of(None).under(RULES).amateur
     with pytest.raises(bo.BaseoutError, match='level="amateur"'):
         staffed.unshrunk().under(RULES)
+
+
+@pytest.mark.parametrize("starters", [True, False])
+def test_pitchers_are_not_lent_between_levels(starters):
+    club, unknown = bo.team("NYY", 2024), bo.read_team(BATTERS.replace("13,3", "11,2").encode())
+    for ours, theirs in ((hawks(), club), (club, hawks()), (unknown, hawks())):
+        with pytest.raises(bo.BaseoutError, match="cannot take the pitchers of"):
+            ours.with_pitchers_of(theirs, starters)
+    with pytest.raises(bo.BaseoutError, match="these rules are for amateurs"):
+        unknown.with_pitchers_of(club, starters).under(RULES)
+    assert shares(team().with_pitchers_of(hawks(), starters)) == shares(hawks())
+    assert club.with_pitchers_of(bo.team("BOS", 2024), starters).under(RULES).has_pitchers
+
+
+def test_a_clubs_bullpen_in_an_amateur_team_file_pitches_as_its_lines_say(tmp_path):
+    (tmp_path / "hawks.csv").write_text(BATTERS)
+    file = tmp_path / "hawks.toml"
+    file.write_text('sheet = "hawks.csv"\nlevel = "amateur"\nseason = 2024\nbullpen = "CLE"')
+    ours = bo.read_team(file)
+    assert allowed(ours) < 0.8 * allowed(ours.with_pitchers_of(None))
+    assert "with no allowance for the level" in bo.Game(rules=RULES, home=ours).about.assumed
+    with pytest.raises(bo.BaseoutError, match="cannot take the pitchers of"):
+        hawks().with_pitchers_of(ours)
 
 
 def test_one_who_is_like_an_absent_starter_still_pitches_after_another_change():
