@@ -6,10 +6,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from baseout.data.files import PathLike
-from baseout.data.grid import MOST_TITLE_ROWS
 from baseout.data.sheets.read import read_sheet, sheet_files, sheet_grid
-from baseout.data.sheets.rows import first_columns, has_lines
-from baseout.data.sheets.sheet import OF_PITCHERS, Sheet, SheetFile, SheetSource
+from baseout.data.sheets.rows import first_columns
+from baseout.data.sheets.sheet import Sheet, SheetSource
 from baseout.data.store.register import player_id
 from baseout.estimate.amateur import amateur_league
 from baseout.estimate.leagues import with_usual_sacrifices, without_steals
@@ -55,7 +54,7 @@ def sheet_team(
     to_amateur = partial(_as_amateurs, sheet, fit, toward, of_one_team)
     if is_amateur(sheet, level, shrunk):
         return to_amateur(team)
-    if any(skip.why == OF_PITCHERS for skip in sheet.skipped):
+    if sheet.pitching_files:
         logger.info(
             "Outside amateur games, the pitchers of %s play only if it is given as the staff too, "
             "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
@@ -150,16 +149,16 @@ def _as_amateurs(
 
 def _with_own_staff(team: Team, sheet: Sheet, of_one_team: bool) -> Team:
     """The team with any pitchers of its sheet. A fault among them does not cost it its batters."""
+    if not (files := sheet.pitching_files):
+        return team
+    if not of_one_team:
+        logger.info(
+            "%s is taken for a league's sheet, so its pitchers are not this team's. Give those "
+            "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
+            team.name,
+        )
+        return team
     try:
-        if not (files := _with_pitchers(sheet)):
-            return team
-        if not of_one_team:
-            logger.info(
-                "%s is taken for a league's sheet, so its pitchers are not this team's. Give those "
-                "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
-                team.name,
-            )
-            return team
         # The reader's summary would list every child who never pitched as left out.
         with collected_notes() as notes:
             pitching = rated_pitching(team, files, regressed=False)
@@ -175,10 +174,3 @@ def _with_own_staff(team: Team, sheet: Sheet, of_one_team: bool) -> Team:
     if names := [pitcher.name for pitcher in team.pitchers]:
         logger.info("The pitchers of %s: %s.", team.name, ", ".join(names))
     return team
-
-
-def _with_pitchers(sheet: Sheet) -> list[SheetFile]:
-    """Its files that have pitching lines, which may begin further down than a header is sought."""
-    files = [file for file in sheet.files if has_lines(sheet_grid(file, "pitching"), "pitching")]
-    first = min((skip.row for skip in sheet.skipped if skip.why == OF_PITCHERS), default=0)
-    return list(sheet.files) if not files and first > MOST_TITLE_ROWS else files

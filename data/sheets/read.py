@@ -12,8 +12,16 @@ from baseout.data.grid import Grid, frame_grid, read_grid
 from baseout.data.sheets.adding import MOST_SHEETS, Part, added_up
 from baseout.data.sheets.columns import Role, likeness
 from baseout.data.sheets.people import labelled, one_line_each
-from baseout.data.sheets.rows import completed, first_columns, has_lines, read_rows
-from baseout.data.sheets.sheet import STATS, Sheet, SheetFile, SheetSource, Skipped, skipped_lines
+from baseout.data.sheets.rows import completed, first_columns, has_lines, read_rows, tables_in
+from baseout.data.sheets.sheet import (
+    STATS,
+    Sheet,
+    SheetFile,
+    SheetSource,
+    Skipped,
+    TablePlace,
+    skipped_lines,
+)
 from baseout.data.sheets.totals import warn_above_total
 from baseout.model.errors import BaseoutError, logger
 
@@ -66,9 +74,14 @@ def read_sheet(source: SheetSource, name: str | None = None) -> Sheet:
         return source
     files = sheet_files(source, name)
     skipped: list[Skipped] = []
-    parts, gamechanger = [], False
-    for file in files:
-        grid, own = sheet_grid(file, "batting"), list[Skipped]()
+    parts, tables, gamechanger = [], [], False
+    for number, file in enumerate(files):
+        (grid, *others), own = _tabs(file, "batting"), list[Skipped]()
+        tables += [
+            TablePlace(role, number, tab.source, row)
+            for tab in (grid, *others)
+            for role, row in tables_in(tab)
+        ]
         rows, columns = completed(read_rows(grid, "batting", own)), first_columns(grid, "batting")
         parts.append(Part(grid.source, one_line_each(grid, rows, own)))
         warn_above_total(rows, parts[-1].lines, columns, grid.source)
@@ -92,6 +105,7 @@ def read_sheet(source: SheetSource, name: str | None = None) -> Sheet:
         tuple(sorted(skipped)),
         idle[[*_DESCRIBED_BY, *STATS]],
         files,
+        tuple(tables),
     )
     logger.info(sheet.summary)
     return sheet
@@ -122,6 +136,18 @@ def joined_sources(parts: Sequence[Part]) -> str:
 
 def sheet_grid(source: SheetFile, role: Role) -> Grid:
     """The cells of a sheet. Of a workbook's tabs, it is the one with lines of this role."""
+    return _tabs(source, role)[0]
+
+
+def _tabs(source: SheetFile, role: Role) -> list[Grid]:
+    """The `sheet_grid`, and then any other tabs that were read in looking for it."""
     if isinstance(source, pd.DataFrame):
-        return frame_grid(source, likeness, "batter")
-    return read_grid(source, likeness, lambda tab: has_lines(tab, role))
+        return [frame_grid(source, likeness, "batter")]
+    seen = []
+
+    def fits(tab: Grid) -> bool:
+        seen.append(tab)
+        return has_lines(tab, role)
+
+    grid = read_grid(source, likeness, fits)
+    return [grid, *(tab for tab in seen if tab is not grid)]

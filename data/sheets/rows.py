@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from statistics import median_low
 from typing import NamedTuple
@@ -35,6 +35,7 @@ from baseout.model.positions import parse_positions, position_bits
 _MOST_COUNT = 1e9
 _MOST_NAME_LETTERS = 200
 _LEAST_HEADINGS = 3
+_ROLES: tuple[Role, ...] = ("batting", "pitching")
 _MOST_GROUPS, _MOST_GROUPED_ROWS = 8, 5000
 
 _Cells = NDArray[np.object_]  # text [column, row], or one column of it
@@ -77,12 +78,28 @@ def first_columns(grid: Grid, role: Role) -> Columns:
     return find_columns(grid.header.cells, grid.above[-1].cells if grid.above else (), role)
 
 
+def tables_in(grid: Grid) -> Iterator[tuple[Role, int]]:
+    """The role and the header's row of each table that is more than a form awaiting its counts.
+
+    One header may be of both roles, as GameChanger's is.
+    """
+    is_count = cache(_is_count)
+    header, titles = grid.header, list[str]()
+    current, empty = list[Columns](), list[Columns]()
+    for row in grid.all_rows:
+        if any(_has_count(row, columns, is_count) for columns in current):
+            for columns in [each for each in empty if _has_count(row, each, _is_above_zero)]:
+                empty.remove(columns)
+                yield columns.role, header.number
+        elif likeness(row.cells) >= _LEAST_HEADINGS:
+            found = (find_columns(row.cells, titles, role) for role in _ROLES)
+            current = [columns for columns in found if not columns.missing]
+            header, empty = row, current.copy()
+        titles = row.cells
+
+
 def has_lines(grid: Grid, role: Role) -> bool:
-    """Whether a table has this role's columns, and is more than a form that awaits its counts."""
-    columns = first_columns(grid, role)
-    return not columns.missing and any(
-        _has_count(row, columns, lambda cell: _is_count(cell.strip("0."))) for row in grid.all_rows
-    )
+    return any(own == role for own, _ in tables_in(grid))
 
 
 def read_rows(grid: Grid, role: Role, skipped: list[Skipped]) -> pd.DataFrame:
@@ -158,6 +175,10 @@ def _blocks(grid: Grid, role: Role, skipped: list[Skipped]) -> list[Block]:
 def _is_count(cell: str) -> bool:
     """Whether a cell is meant as a count, even one that will be refused, such as '38."""
     return is_numeral(cell.strip("'\"=")) or bool(_ERROR.fullmatch(cell))
+
+
+def _is_above_zero(cell: str) -> bool:
+    return _is_count(cell.strip("0."))
 
 
 def _opens_another_table(row: Row, columns: Columns) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from baseout.data.files import PathLike, Upload
-from baseout.data.sheets.columns import COUNTS, USE
+from baseout.data.sheets.columns import COUNTS, USE, Role
 from baseout.model.basic import Totals
 from baseout.model.habits import HabitRecord
 from baseout.model.names import first_few
@@ -36,6 +36,15 @@ class Skipped(NamedTuple):
     name: str = ""
 
 
+class TablePlace(NamedTuple):
+    """A table's `file`, counted from 0, the name of that file or its tab, and its header's row."""
+
+    role: Role
+    file: int
+    source: str
+    row: int
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """Batting lines, one for each player and season, in the order of the sheet.
@@ -60,6 +69,9 @@ class Sheet:
         The players who are listed but have not batted, with the columns of `lines`.
     files : tuple
         The paths, contents or data frames that were read.
+    tables : tuple of (str, int, str, int)
+        For each table in any of their tabs: its `role` (batting or pitching), the index of its
+        `file`, the `source` that names the file or tab, and its header's `row`.
     """
 
     source: str
@@ -70,6 +82,13 @@ class Sheet:
     skipped: tuple[Skipped, ...] = field(default=(), repr=False)
     idle: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     files: tuple[SheetFile, ...] = field(default=(), repr=False)
+    tables: tuple[TablePlace, ...] = field(default=(), repr=False)
+
+    @property
+    def pitching_files(self) -> list[SheetFile]:
+        """Those of its files that have a table of pitchers."""
+        numbers = {table.file for table in self.tables if table.role == "pitching"}
+        return [self.files[number] for number in sorted(numbers)]
 
     def batters(self, idle: bool = False) -> tuple[Batter, ...]:
         """A batter for each line, or for each `idle` player, named by its label."""

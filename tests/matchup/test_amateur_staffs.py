@@ -4,6 +4,7 @@ from weakref import WeakSet
 
 import pytest
 from command_line import json_output, refusal
+from openpyxl import Workbook
 
 import baseout as bo
 from baseout.model.errors import collected_notes
@@ -372,6 +373,30 @@ def test_players_from_a_leagues_sheet_are_told_that_they_have_no_staff(batters, 
         ours = bo.read_team(long_sheet(batters), level="amateur", players=["Ava", "Ben", "Cal"])
     assert ours.has_pitchers != of_a_league
     assert any("a league's sheet" in note.text for note in notes) == of_a_league
+
+
+def test_pitchers_far_down_one_sheet_are_added_to_those_of_another():
+    notes = "".join(f"Note {k}\n" for k in range(120))
+    spring = f"{BATTERS}\n{pitching('Zed')}".encode()
+    fall = f"{BATTERS.replace('45,13', '30,9')}{notes}{pitching('Ava', 'Ben', 'Cal', 'Dee', 'Eli')}"
+    ours = bo.read_team([spring, fall.encode()], level="amateur")
+    assert shares(ours) == pytest.approx(shares(hawks()))
+
+
+def test_a_workbooks_pitchers_are_found_far_down_another_tab(tmp_path):
+    book = Workbook()
+    book.active.title = "Bats"
+    tabs = {book.active: BATTERS, book.create_sheet("Arms"): "Note\n" * 120 + pitching()}
+    for tab, text in tabs.items():
+        for line in text.splitlines():
+            tab.append(line.split(","))
+    book.save(path := tmp_path / "hawks.xlsx")
+    sheet = bo.read_sheet(path)
+    assert [(table.role, table.source[-4:], table.row) for table in sheet.tables] == [
+        ("batting", "Bats", 1),
+        ("pitching", "Arms", 121),
+    ]
+    assert shares(bo.read_team(sheet, level="amateur")) == pytest.approx(shares(hawks()))
 
 
 def test_only_a_game_with_an_amateur_starter_says_how_he_is_pulled():
