@@ -47,7 +47,7 @@ def plot_card(card: DugoutCard) -> Figure:
     page.set(position=(0, 0, 1, 1), xlim=(0, _WIDTH), ylim=(_HEIGHT, 0))
     page.set_axis_off()
     page.text(_MARGIN, 24, card.title, size=_fitted(card.title, 20, _WIDTH * 0.85), weight="bold")
-    page.text(_MARGIN, 42, card.setting, size=12, color=MUTED)
+    page.text(_MARGIN, 42, card.setting, size=_fitted(card.setting, 12, _WIDTH), color=MUTED)
     lines = _lines(card)
     height = sum(above + _height(text, style["size"]) for above, text, style in lines)
     row = min((_HEIGHT - _HEADING_HEIGHT - height - _MARGIN) / (len(card.order) + 1), _TALLEST_ROW)

@@ -207,6 +207,11 @@ def _setting(rules: Rules, dugout: str | None, steals: bool) -> str:
     if rules.run_cap:
         lifted = f" before inning {rules.open_from_inning}" if rules.open_from_inning else ""
         parts.append(f"{rules.run_cap}-run limit{lifted}")
+    if mercy := sorted(rule for rule in rules.mercy if rule.after < rules.innings):
+        (after, lead), *later = mercy
+        first = f"{lead} run{'s' * (lead > 1)} after {after} inning{'s' * (after > 1)}"
+        told = [first, *(f"{rule.lead} after {rule.after}" for rule in later)]
+        parts.append(f"mercy rule ({', '.join(told)})")
     parts += ["no stealing"] * (not steals)
     parts.append({None: "home or away", "home": "at home", "away": "on the road"}[dugout])
     return ", ".join(parts)

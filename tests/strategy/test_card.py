@@ -124,6 +124,23 @@ def test_a_league_without_stealing_gets_no_advice_on_it():
     assert bo.plot_card(card).axes
 
 
+@pytest.mark.parametrize(
+    ("mercy", "told"),
+    [
+        ([(4, 10), (3, 15)], "mercy rule (15 runs after 3 innings, 10 after 4), "),
+        ([(5, 8)], ""),  # the game is over by then
+    ],
+)
+def test_the_heading_has_any_mercy_rule_and_fits_the_page(mercy, told):
+    rules = bo.Rules(5, mercy=mercy, run_cap=5, open_from_inning=5, amateur=True)
+    team = bo.read_team(sheet().head(3), level="amateur", steals=False)
+    card = bo.dugout_card(bo.Game(rules=rules, home=team), dugout="home")
+    assert card.setting == f"5 innings, 5-run limit before inning 5, {told}no stealing, at home"
+    figure = bo.plot_card(card)
+    (heading,) = (text for text in figure.axes[0].texts if text.get_text() == card.setting)
+    assert heading.get_window_extent().x1 < figure.bbox.x1
+
+
 def test_the_command_prints_the_best_order_on_one_page_in_a_coachs_words(tmp_path):
     team = ("--team", SHEET, "--rules", "little-league", "--absent", "27,Ten", "--dugout", "away")
     shown = output("card", *team, "-o", tmp_path / "card.pdf")
