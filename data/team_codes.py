@@ -63,6 +63,17 @@ _FRANCHISES = {
     "TEX": "WS2",
     "WSN": "MON",
 }
+# What today's scoreboards show, where Retrosheet's code differs.
+_USUAL_CODES = {
+    _COMMON_CODES[code].split()[0]: code
+    for code in ["CHC", "CWS", "KC", "LAA", "LAD", "NYM", "NYY", "SD", "SF", "STL", "TB", "WSH"]
+}
+
+
+def with_usual_code(name: str) -> str:
+    """A code of today's, or a name that begins with one, as people write it: NYY for NYA."""
+    code, space, rest = name.partition(" ")
+    return _USUAL_CODES.get(code, code) + space + rest
 
 
 def meanings(code: str) -> tuple[str, ...]:

@@ -209,11 +209,15 @@ def dated_day(date: Day, season: int | None = None) -> datetime.date:
 @store_cache(8)
 def _league_on(day: datetime.date) -> League:
     players = players_on(np.datetime64(day, "D"))
-    league, when = players.league, f"as known on {day}"
+    league, earlier = players.league, season_league(day.year - 1).source
     if players.outlook.log is None:
         logged = "the first" if is_whole(day.year) and game_log(day.year) else "any known"
-        when += f", before {logged} game of {day.year}"
-    return replace(league, source=f"{league.source}, {when}", date=day, is_season=False)
+        used = f"before {logged} game of {day.year}, so from {earlier}"
+    else:
+        level = league.source.removeprefix(f"{earlier}, ")
+        used = f"with hitting {level} and base running from {earlier}"
+    # The day comes first, or a reader takes the earlier season for all that was used.
+    return replace(league, source=f"MLB as known on {day}, {used}", date=day, is_season=False)
 
 
 @store_cache(1)

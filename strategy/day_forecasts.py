@@ -98,7 +98,7 @@ def day_forecasts(
     starters = "" if True in pooled else " and due starter"
     about = replace(
         setting.about,
-        data=f"{setting.about.data}; each team's roster{starters} as known on {day}",
+        data=f"{setting.about.data}; each team's roster{starters} as known that morning",
         shrinkage="players projected from their three earlier seasons and the season so far",
     ).assuming(
         "a team that has yet to play has no due starter, so its rotation pitches as one"

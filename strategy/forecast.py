@@ -19,6 +19,7 @@ RESULTS = ("home_win", "away_win", "tie", "away_score_mean", "home_score_mean")
 # A row has the lines in these ranges, and any others that have at least this chance on each side.
 _USUAL_LINES = {"total": (0, 25), "home_margin": (-12, 12), "away": (0, 15), "home": (0, 15)}
 _LEAST_LINE_CHANCE = 0.01
+_USUAL_SERIES = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,7 @@ class Forecast:
     scores: FinalScores = field(repr=False)
     about: About = field(repr=False)
     _series: Callable[[], pd.DataFrame] = field(repr=False)
+    _prints_series: bool = field(repr=False)
 
     @cached_property
     @one_blas_thread()
@@ -120,7 +122,7 @@ class Forecast:
         if self.through:
             results.append((f"Scoreless{when}", float(self.scores.probability[0, 0]), ""))
         lines = [f"{name:{len(results[0][0])}}  {p:6.1%}{runs}" for name, p, runs in results]
-        if not self.through:
+        if self._prints_series:
             lines.append(
                 f"The home team wins a best of {self.series_games} {self.series_win:.1%} of the "
                 f"time (its parks: {self.series_parks})."
@@ -129,7 +131,11 @@ class Forecast:
 
 
 def forecast(
-    game: Game, series: int | str = 7, *, form: bool | float = True, through: int | None = None
+    game: Game,
+    series: int | str | None = None,
+    *,
+    form: bool | float = True,
+    through: int | None = None,
 ) -> Forecast:
     """The exact chances of each result, score, total and margin, and of a series.
 
@@ -137,8 +143,9 @@ def forecast(
     ----------
     game : Game, League or int
         The game. A league or a year stands for a game between two of its average teams.
-    series : int or str, default 7
-        The length of the series or its pattern of parks, as in `series_win`.
+    series : int or str, optional
+        The length of the series or its pattern of parks, as in `series_win`. By default it is 7,
+        and an amateur game's result does not print it.
     form : bool or float, default True
         Whether each side's level on the day is uncertain, by the fitted amount or by this standard
         deviation of its log runs. Nothing has been fitted for amateurs.
@@ -161,7 +168,9 @@ def forecast(
     >>> round(bo.forecast(game, through=5).tie, 1)
     0.1
     """
-    parks, scores = series_parks(series), final_scores(game, form=form, through=through)
+    parks = series_parks(_USUAL_SERIES if series is None else series)
+    scores = final_scores(game, form=form, through=through)
+    amateur = game.rules.amateur or game.league.amateur
     return Forecast(
         scores.home_win,
         scores.away_win,
@@ -174,6 +183,7 @@ def forecast(
         scores,
         scores.about,
         partial(series_games, game, parks, form, None if through else scores),
+        not through and (series is not None or not amateur),
     )
 
 

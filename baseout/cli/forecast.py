@@ -68,7 +68,7 @@ def command(
         raise BaseoutError("--schedule lists a day's games: give --date, and no teams")
     if series and through:
         raise BaseoutError("a series is of whole games: give --series or --through, not both")
-    result = bo.forecast(game, "7" if series is None else series, form=not no_form, through=through)
+    result = bo.forecast(game, series, form=not no_form, through=through)
     text = _text(result) if form is Format.TABLE else ""
     show_record({} if text else _record(result, form), form, text, result.about)
     if plot is not None:
@@ -114,13 +114,19 @@ def _text(result: "Forecast") -> str:
 
 def _series_text(result: "Forecast") -> list[str]:
     """Pooled starters are the same in every game, and then there is nobody to name."""
-    if result.through or result.series[["away_starter", "home_starter"]].nunique().max() <= 1:
+    starters = ["away_starter", "home_starter"]
+    if not result._prints_series or result.series[starters].nunique().max() <= 1:
         return []
     games = result.series.rename(columns={"win": "home_team_wins"})
     return [table_text(games, {"home_team_wins": ".1%"})]
 
 
 def _day_text(games: "pd.DataFrame", through: int | None) -> str:
+    from baseout.data.team_codes import with_usual_code
+
+    # A rotation that pitches as one is named by its team's code.
+    coded = ["away_team", "home_team", "away_starter", "home_starter"]
+    games = games.assign(**{c: games[c].map(with_usual_code, na_action="ignore") for c in coded})
     names = {"away_team": "away", "home_team": "home"}
     names |= {name: name for name in ("away_starter", "home_starter", "home_win")}
     names |= {"home_win": "home_lead"} if through else {}

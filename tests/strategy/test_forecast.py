@@ -176,3 +176,21 @@ def test_a_days_rows_are_its_games_one_by_one(tmp_path):
     assert "--schedule" in refusal("forecast", "--date", "2025-07-15")
     assert "--date" in refusal("forecast", "--schedule", schedule)
     assert "one game" in refusal("forecast", "--date", "2025-07-02", "--series", 3)
+
+
+def test_amateurs_are_told_of_a_series_only_if_they_ask():
+    youth = ("forecast", "--rules", "little-league", "--runs-per-game", 8)
+    assert "best of" not in output(*youth)
+    assert "best of 7" in output(*youth, "--series", 7)
+    assert json_output(*youth)["series_games"] == 7
+    assert "best of 7" in str(bo.forecast(LEAGUE, form=False))
+
+
+def test_a_days_table_has_the_usual_codes_and_says_which_games_were_used():
+    text = output("forecast", "--date", "2025-03-18", "--through", 1)
+    assert text.splitlines()[2].split()[:4] == ["LAD", "CHC", "LAD", "starters"]
+    assert "known on 2025-03-18, before the first game of 2025, so from MLB 2024" in text
+    assert bo.league_on("2025-07-01").about.data == (
+        "MLB as known on 2025-07-01, with hitting at the level of 2025's 1,266 games through "
+        "2025-06-30 and base running from MLB 2024 (Retrosheet)"
+    )
