@@ -10,11 +10,12 @@ from baseout.matchup.game import Game
 from baseout.model.errors import BaseoutError, SituationError
 from baseout.model.game_states import SIDE_NAMES
 from baseout.model.hook import DURING, ENDED
+from baseout.model.players import Pitcher
 from baseout.model.progress import with_progress
 from baseout.model.situation import Situation
 from baseout.model.states import ACCOUNTED, HALVES
 from baseout.strategy.decisions.decision import within_error
-from baseout.strategy.substitutions.changes import NO_CHANGE, Position
+from baseout.strategy.substitutions.changes import NO_CHANGE, Change, Position
 from baseout.strategy.substitutions.pricing import PricedChanges
 from baseout.strategy.substitutions.substitute import (
     AMONG_AMATEURS,
@@ -107,15 +108,10 @@ def pull_chart(
             changes = [widest.unchanged(), cover]
         else:
             changes = [widest.unchanged(), *widest.relievers(pitchers, least_batters=3)]
-        priced = PricedChanges(widest, changes, often=True)
-        for row, position in cells:
-            offered = position.with_closer_kept(pitchers) or pitchers
-            here = [
-                replace(change, game_state=position.after(change))
-                for change in changes
-                if change.player is None or change.long_men or change.player in offered
-            ]
-            ranking = priced_candidates(position, here, priced.prices(here), "fielding")
+        offered = [_offered(position, changes, pitchers) for _, position in cells]
+        priced = PricedChanges(widest, changes).prices_at_each(offered)
+        for (row, position), here, prices in zip(cells, offered, priced, strict=True):
+            ranking = priced_candidates(position, here, prices, "fielding")
             best = next(each for each in ranking if each.kind != NO_CHANGE)
             found = {"reliever": best.name, "gain": best.gain, "gain_se": best.gain_se}
             found |= {"followed_by": followers, "through": through}
@@ -157,6 +153,18 @@ def who_comes_in(chart: pd.DataFrame) -> list[str]:
         through = f", through inning {first.through}" if first.through != inning else ""
         lines.append(f"Inning {inning}: {who}{then}{through}")
     return lines
+
+
+def _offered(
+    position: Position, changes: Sequence[Change], pitchers: Sequence[Pitcher]
+) -> list[Change]:
+    """Those of an inning's changes that may be made in one cell, with its game state."""
+    free = position.with_closer_kept(pitchers) or pitchers
+    return [
+        replace(change, game_state=position.after(change))
+        for change in changes
+        if change.player is None or change.long_men or change.player in free
+    ]
 
 
 def _cells(game: Game, spot: Situation) -> Iterator[tuple[dict[str, Any], Position]]:

@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
-from more_itertools import partition
+from more_itertools import flatten, map_reduce, partition
 
 from baseout.estimate.context import Covariates, covariates_of, observed_context
 from baseout.exact.game.batting import Batting
 from baseout.exact.game.forward import Carried, SidesApart
-from baseout.exact.game.size import has_long_lineups
 from baseout.exact.game.solution import solve
 from baseout.exact.game.wp_changes import RESULT_WORTH
 from baseout.exact.half_inning.lineup import running_closure
@@ -60,22 +59,26 @@ class _Side:
         return Offense(self.tables[self.rows], self.staff)
 
 
+@dataclass(frozen=True, eq=False)
+class _Question:
+    """The `game_states` to value for a side at bat, and the `chances` of any that come next."""
+
+    at_bat: _Side
+    game_states: GameStates
+    chances: Floats
+
+
 class PricedChanges:
-    """Some changes, ready to be valued at their position or at another lead in its inning.
+    """Some changes, ready to be valued at their position or at another lead in its inning."""
 
-    If they are to be valued `often`, each one's solution is kept under a mercy rule too.
-    """
-
-    def __init__(self, position: Position, changes: Sequence[Change], often: bool = False) -> None:
-        self._setting, self._side, self._often = position.setting, position.side, often
+    def __init__(self, position: Position, changes: Sequence[Change]) -> None:
+        self._setting, self._side = position.setting, position.side
         side = position.side
         self._spec = phased(self._setting)
         now, inning = position.game_state, position.inning
         waiting = position.batting[1 - side], position.staff(1 - side)
         wanted = self._wanted(1 - side, waiting[1], inning, bool(now.starter_in[0, 1 - side]))
         requests = [_Request(1 - side, waiting[0], [waiting[1]], [wanted])]
-        self._solvers: dict[_Side, SidesApart] = {}
-        self._games: dict[_Side, GameSpec] = {}
         self._carried: dict[tuple[int, ...], Carried] = {}
         lineups = {id(b): b for c in changes for b in (c.batting, c.once) if b is not None}
         for batting in lineups.values():
@@ -103,8 +106,34 @@ class PricedChanges:
 
     def prices(self, changes: Sequence[Change]) -> Prices:
         """Of some of its changes, each of which may have been given another game state."""
-        first, now = changes[0], changes[0].game_state
-        moves = self._table(first, now).moves[:, now.state[0]]
+        return self.prices_at_each([changes])[0]
+
+    def prices_at_each(self, positions: Sequence[Sequence[Change]]) -> list[Prices]:
+        """The `prices` of each position's changes. A change is solved once for all positions."""
+        asked = [self._questions(changes) for changes in positions]
+        by_side = map_reduce(dict.fromkeys(flatten(asked)), lambda own: own.at_bat)
+        found: dict[_Question, Floats] = {}
+        for at_bat, own in with_progress(by_side.items(), len(by_side), "options"):
+            found.update(zip(own, self._values(at_bat, [q.game_states for q in own]), strict=True))
+        prices = []
+        for nearby, *each in asked:
+            now, ahead, after = found[nearby][0], found[nearby][1], found[nearby][2:]
+            values = [now if own is nearby else own.chances @ found[own] for own in each]
+            swing = np.sqrt(nearby.chances @ (after - now) ** 2)
+            prices.append(Prices(np.array(values), float(abs(ahead - now)), float(swing)))
+        return prices
+
+    def _questions(self, changes: Sequence[Change]) -> list[_Question]:
+        """What `_nearby` asks of the first change, and then what gives each change's value."""
+        first, nearby = changes[0], self._nearby(changes[0])
+        # Its own game state is among those, so it need not be valued again.
+        plain = not first.game_state.count[0] and first.once is None
+        return [nearby, *(nearby if plain and c is first else self._value_of(c) for c in changes)]
+
+    def _nearby(self, change: Change) -> _Question:
+        """A change's game state, the same with a run more, and those after the next play."""
+        now = change.game_state
+        moves = self._table(change, now).moves[:, now.state[0]]
         kind, state = moves.nonzero()
         batting = np.arange(2) == self._side
         ahead = replace(
@@ -113,21 +142,21 @@ class PricedChanges:
             score=now.score + batting,
             allowed=now.allowed + batting,
         )
-        found = self._values(first, GameStates.join([now, ahead, now.after(kind, state)]))
-        swing = np.sqrt(moves[kind, state] @ (found[2:] - found[0]) ** 2)
-        plain = not now.count[0] and first.once is None
-        each = with_progress(changes, len(changes), "options")
-        values = [found[0] if plain and c is first else self._value(c) for c in each]
-        return Prices(np.array(values), float(abs(found[1] - found[0])), float(swing))
+        game_states = GameStates.join([now, ahead, now.after(kind, state)])
+        return _Question(self._side_after(change), game_states, moves[kind, state])
 
-    def _value(self, change: Change) -> float:
+    def _value_of(self, change: Change) -> _Question:
+        """The game states whose mean value, by their chances, is a change's."""
         now = change.game_state
         if not now.count[0] and change.once is None:
-            return float(self._values(change, now)[0])
+            return _Question(self._side_after(change), now, np.ones(1))
         ends = self._turn_ends(self._table(change, now), now)
         after = now.after(*ends.nonzero())
         after = with_pitcher(after, self._side, False) if change.leaves else after
-        return float(ends[ends.nonzero()] @ self._values(change, after))
+        return _Question(self._side_after(change), after, ends[ends.nonzero()])
+
+    def _side_after(self, change: Change) -> _Side:
+        return self._at_bat[id(change.batting), id(change.staff)]
 
     def _turn_ends(self, table: Table, now: GameStates) -> Floats:
         """How the plate appearance ends, with any running plays before it: [kind, next state]."""
@@ -148,26 +177,20 @@ class PricedChanges:
         stage = min(1 + now.faced[0, side] // slots, stages - 1) * now.starter_in[0, side]
         return own.tables[own.rows[phase, stage], now.slot[0, side] % slots]
 
-    def _values(self, change: Change, game_states: GameStates) -> Floats:
-        """The batting side's."""
-        spec, at_bat = self._spec, self._at_bat[id(change.batting), id(change.staff)]
+    def _values(self, at_bat: _Side, batches: Sequence[GameStates]) -> list[Floats]:
+        """The batting side's, for each batch. The side in the field is the same within one."""
+        spec = self._spec
         away, home = (self._waiting, at_bat) if self._side == HOME else (at_bat, self._waiting)
-        game_states = replace(game_states, count=np.zeros_like(game_states.count))
+        batches = [replace(own, count=np.zeros_like(own.count)) for own in batches]
         if spec.schedule.first_deciding_inning == spec.schedule.innings and spec.known.all():
-            if at_bat not in self._solvers:
-                self._solvers[at_bat] = SidesApart(spec, (away.batting, home.batting))
-            solver = self._solvers[at_bat]
-            values = solver.values(game_states, carried=self._fielding(solver, game_states))
-            values = values.clip(0.0, 1.0) @ RESULT_WORTH[: solver.results]
+            solver = SidesApart(spec, (away.batting, home.batting))
+            chances = (solver.values(own, carried=self._fielding(solver, own)) for own in batches)
+            values = [own.clip(0.0, 1.0) @ RESULT_WORTH[: solver.results] for own in chances]
         else:  # a mercy rule ties the sides together
-            whole = self._games.get(at_bat)
-            if whole is None:
-                whole = GameSpec(spec.rules, (away.offense, home.offense), CLOSE)
-                # Long lineups' solutions are too large to hold together.
-                if self._often and not has_long_lineups(whole):
-                    self._games[at_bat] = whole
-            values = solve(whole).home_value(game_states)
-        return np.asarray(values if self._side == HOME else 1 - values)
+            whole = GameSpec(spec.rules, (away.offense, home.offense), CLOSE)
+            joined = solve(whole).home_value(GameStates.join(batches))
+            values = np.split(joined, np.cumsum([len(own) for own in batches])[:-1])
+        return values if self._side == HOME else [1 - own for own in values]
 
     def _fielding(self, solver: SidesApart, now: GameStates) -> Carried:
         """The side in the field, which is carried forward once for each place that it stands."""

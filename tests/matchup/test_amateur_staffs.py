@@ -422,7 +422,7 @@ def test_a_chart_under_a_mercy_rule_has_the_gains_of_single_questions():
         assert row["gain"] == pytest.approx(single[row["reliever"]].gain, abs=1e-9)
 
 
-def test_only_a_chart_holds_the_solutions_of_all_its_options(monkeypatch):
+def test_each_option_is_solved_once_an_inning_and_then_let_go(monkeypatch):
     alive, counts, solve = WeakSet(), [], pricing.solve
 
     def counted(whole):
@@ -435,5 +435,6 @@ def test_only_a_chart_holds_the_solutions_of_all_its_options(monkeypatch):
     game = bo.Game(rules=rules, home=hawks().with_starter("Ben"))
     bo.substitute(game, bo.Situation(inning=2), available=["Ava", "Eli"])
     assert counts == [1, 1, 1]
-    bo.pull_chart(game, available=["Ava", "Eli"])
-    assert max(counts) == 3  # staying, and each reliever
+    counts.clear()
+    chart = bo.pull_chart(game, available=["Ava", "Eli"])
+    assert counts == [1, 1, 1] * chart.inning.nunique()  # staying, and each reliever
