@@ -6,17 +6,16 @@ from functools import cache, partial
 from pathlib import Path
 
 from baseout.data.files import PathLike
-from baseout.data.grid import MOST_TITLE_ROWS
 from baseout.data.sheets.read import read_sheet, sheet_files, sheet_grid
-from baseout.data.sheets.rows import first_columns, has_lines
-from baseout.data.sheets.sheet import OF_PITCHERS, Sheet, SheetFile, SheetSource
+from baseout.data.sheets.rows import first_columns
+from baseout.data.sheets.sheet import Sheet, SheetSource
 from baseout.data.store.register import player_id
 from baseout.estimate.amateur import amateur_league
 from baseout.estimate.leagues import with_usual_sacrifices, without_steals
 from baseout.estimate.seasons import season
 from baseout.estimate.shrinkage import among_peers, league_shares, table_counts
 from baseout.matchup.levels import is_amateur
-from baseout.matchup.sheet_staffs import with_staff
+from baseout.matchup.sheet_staffs import rated_pitching, rows_of_club, staffed
 from baseout.matchup.tables import line_tables
 from baseout.model.checks import choice
 from baseout.model.errors import BaseoutError, collected_notes, logger
@@ -55,7 +54,7 @@ def sheet_team(
     to_amateur = partial(_as_amateurs, sheet, fit, toward, of_one_team)
     if is_amateur(sheet, level, shrunk):
         return to_amateur(team)
-    if any(skip.why == OF_PITCHERS for skip in sheet.skipped):
+    if sheet.pitching_files:
         logger.info(
             "Outside amateur games, the pitchers of %s play only if it is given as the staff too, "
             "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
@@ -150,31 +149,28 @@ def _as_amateurs(
 
 def _with_own_staff(team: Team, sheet: Sheet, of_one_team: bool) -> Team:
     """The team with any pitchers of its sheet. A fault among them does not cost it its batters."""
+    if not (files := sheet.pitching_files):
+        return team
+    if not of_one_team:
+        logger.info(
+            "%s is taken for a league's sheet, so its pitchers are not this team's. Give those "
+            "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
+            team.name,
+        )
+        return team
     try:
-        files = _with_pitchers(sheet)
-        if files and not of_one_team:
-            logger.info(
-                "%s is taken for a league's sheet, so its pitchers are not this team's. Give those "
-                "with --pitching, --away-pitching or --home-pitching (with_staff in Python).",
-                team.name,
-            )
-            return team
         # The reader's summary would list every child who never pitched as left out.
         with collected_notes() as notes:
-            team = with_staff(team, files) if files else team
+            pitching = rated_pitching(team, files, regressed=False)
+        rows = rows_of_club(team, pitching)
     except BaseoutError as error:
         logger.warning("The sheet's pitchers are left out: %s.", error)
         return team
     for note in notes:
         if note.warning:
             logger.warning("%s", note.text)
+    # A doubt about who is absent is no fault of the sheet's pitchers, so it is not caught.
+    team = staffed(team, pitching, rows)
     if names := [pitcher.name for pitcher in team.pitchers]:
         logger.info("The pitchers of %s: %s.", team.name, ", ".join(names))
     return team
-
-
-def _with_pitchers(sheet: Sheet) -> list[SheetFile]:
-    """Its files that have pitching lines, which may begin further down than a header is sought."""
-    files = [file for file in sheet.files if has_lines(sheet_grid(file, "pitching"), "pitching")]
-    first = min((skip.row for skip in sheet.skipped if skip.why == OF_PITCHERS), default=0)
-    return list(sheet.files) if not files and first > MOST_TITLE_ROWS else files

@@ -4,6 +4,7 @@ from weakref import WeakSet
 
 import pytest
 from command_line import json_output, refusal
+from openpyxl import Workbook
 
 import baseout as bo
 from baseout.model.errors import collected_notes
@@ -181,6 +182,51 @@ def test_a_pitcher_who_may_or_may_not_be_the_absent_one_is_refused():
         without("Cal", [",Cal"], [",Cal Cruz", ",Cal Diaz"])
 
 
+@pytest.mark.parametrize(
+    ("batter", "pitcher"),
+    [
+        ("3,Cal Cruz", ",Calvin Cruz"),
+        (",Bill Lee Jr", ',"Lee, William"'),
+        (",Cal Cruz", ",Calvin"),
+        (",Cal Cruz", ",Cal Crux"),
+        ("3,Bill", "3,William"),
+    ],
+)
+def test_a_pitcher_who_may_be_an_absent_batter_by_another_name_is_refused(batter, pitcher):
+    for absent in (batter, pitcher):
+        with pytest.raises(bo.BaseoutError, match=r"may be one player, and only .* is absent"):
+            without(absent.partition(",")[2].strip('"'), [batter], [pitcher])
+
+
+@pytest.mark.parametrize(
+    ("batters", "arms"),
+    [
+        (["3,Cal Cruz"], ["8,Callie Cruz"]),
+        ([",Cal Cruz"], [",Cal Cruz", ",Callie Cruz"]),
+        ([",Cal Cruz", ",Callie Cruz"], [",Callie Cruz"]),
+        ([",Cal Cruz"], [",Cal Diaz"]),
+    ],
+)
+def test_another_child_with_a_like_name_still_pitches(batters, arms):
+    assert without("Cal Cruz", batters, arms)[1:] == ([arms[-1].partition(",")[2]], [])
+
+
+def test_a_player_with_two_names_can_be_absent_by_both(tmp_path):
+    sheet = tmp_path / "hawks.csv"
+    sheet.write_text(f"{BATTERS}\n{pitching().replace('3,Cal Cruz', ',Calvin Cruz')}")
+    today = ("wp", "--team", sheet, "--rules", "little-league", "--rule", "mercy=", "--absent")
+    assert "Cal Cruz (#3) and the pitcher Calvin Cruz may be one" in refusal(*today, "Cal")
+    about = json_output(*today, "Cal,Calvin")["about"]
+    assert "Cruz" not in about["home_lineup"] + about["home_bullpen"]
+
+
+def test_a_doubt_about_the_absent_stops_a_team_that_only_its_rules_make_amateur():
+    sheet = f"{BATTERS.replace('13,3', '11,2')}\n{pitching().replace('3,Cal', ',Calvin')}"
+    unknown = bo.read_team(sheet.encode(), absent=["Cal"])
+    with pytest.raises(bo.BaseoutError, match="may be one player"):
+        unknown.under(RULES)
+
+
 def test_a_staff_that_was_rated_as_major_leaguers_is_refused_under_amateur_rules():
     unknown = bo.read_team(BATTERS.replace("13,3", "11,2").encode())
     assert not unknown.amateur
@@ -194,6 +240,29 @@ def test_a_team_that_has_given_up_such_a_staff_is_not_refused():
     assert staffed.with_pitchers_of(None).under(RULES).amateur
     with pytest.raises(bo.BaseoutError, match='level="amateur"'):
         staffed.unshrunk().under(RULES)
+
+
+@pytest.mark.parametrize("starters", [True, False])
+def test_pitchers_are_not_lent_between_levels(starters):
+    club, unknown = bo.team("NYY", 2024), bo.read_team(BATTERS.replace("13,3", "11,2").encode())
+    for ours, theirs in ((hawks(), club), (club, hawks()), (unknown, hawks())):
+        with pytest.raises(bo.BaseoutError, match="cannot take the pitchers of"):
+            ours.with_pitchers_of(theirs, starters)
+    with pytest.raises(bo.BaseoutError, match="these rules are for amateurs"):
+        unknown.with_pitchers_of(club, starters).under(RULES)
+    assert shares(team().with_pitchers_of(hawks(), starters)) == shares(hawks())
+    assert club.with_pitchers_of(bo.team("BOS", 2024), starters).under(RULES).has_pitchers
+
+
+def test_a_clubs_bullpen_in_an_amateur_team_file_pitches_as_its_lines_say(tmp_path):
+    (tmp_path / "hawks.csv").write_text(BATTERS)
+    file = tmp_path / "hawks.toml"
+    file.write_text('sheet = "hawks.csv"\nlevel = "amateur"\nseason = 2024\nbullpen = "CLE"')
+    ours = bo.read_team(file)
+    assert allowed(ours) < 0.8 * allowed(ours.with_pitchers_of(None))
+    assert "with no allowance for the level" in bo.Game(rules=RULES, home=ours).about.assumed
+    with pytest.raises(bo.BaseoutError, match="cannot take the pitchers of"):
+        hawks().with_pitchers_of(ours)
 
 
 def test_one_who_is_like_an_absent_starter_still_pitches_after_another_change():
@@ -221,6 +290,21 @@ def test_only_an_amateur_who_was_named_to_close_is_kept_for_later(closers, absen
     game = bo.Game(rules=RULES, home=ours.with_starter("Ben"))
     names = bo.substitute(game, bo.Situation(inning=2, home_starter_faced=5)).options.name
     assert {name.split()[0] for name in names} == {"no_change", *offered.split()}
+
+
+@pytest.mark.parametrize(
+    ("roles", "absent", "named"),
+    [
+        ({"closer": "Dee"}, ["Dee"], {}),
+        ({"closer": "Dee", "setup": "Ben"}, ["Dee"], {"Ben Baker": "setup"}),
+        ({"closer": ["Dee", "Zed"]}, [], {"Dee Diaz": "closer", "Zed Zorn": "closer"}),
+    ],
+)
+def test_an_amateur_has_only_the_role_that_he_was_given(roles, absent, named):
+    ours = bo.with_roster(hawks().with_relievers(roles=roles), absent=absent)
+    assert ours.roster().set_index("player").relief_role.dropna().to_dict() == named
+    told = bo.Game(rules=RULES, home=ours).about.home_bullpen
+    assert {role for role in roles if f"({role})" in told} == {*named.values()}
 
 
 def test_an_early_change_that_is_within_its_error_is_not_given_as_sure():
@@ -291,6 +375,30 @@ def test_players_from_a_leagues_sheet_are_told_that_they_have_no_staff(batters, 
     assert any("a league's sheet" in note.text for note in notes) == of_a_league
 
 
+def test_pitchers_far_down_one_sheet_are_added_to_those_of_another():
+    notes = "".join(f"Note {k}\n" for k in range(120))
+    spring = f"{BATTERS}\n{pitching('Zed')}".encode()
+    fall = f"{BATTERS.replace('45,13', '30,9')}{notes}{pitching('Ava', 'Ben', 'Cal', 'Dee', 'Eli')}"
+    ours = bo.read_team([spring, fall.encode()], level="amateur")
+    assert shares(ours) == pytest.approx(shares(hawks()))
+
+
+def test_a_workbooks_pitchers_are_found_far_down_another_tab(tmp_path):
+    book = Workbook()
+    book.active.title = "Bats"
+    tabs = {book.active: BATTERS, book.create_sheet("Arms"): "Note\n" * 120 + pitching()}
+    for tab, text in tabs.items():
+        for line in text.splitlines():
+            tab.append(line.split(","))
+    book.save(path := tmp_path / "hawks.xlsx")
+    sheet = bo.read_sheet(path)
+    assert [(table.role, table.source[-4:], table.row) for table in sheet.tables] == [
+        ("batting", "Bats", 1),
+        ("pitching", "Arms", 121),
+    ]
+    assert shares(bo.read_team(sheet, level="amateur")) == pytest.approx(shares(hawks()))
+
+
 def test_only_a_game_with_an_amateur_starter_says_how_he_is_pulled():
     for ours, said in ((hawks(), False), (hawks().with_starter("Ava"), True)):
         assumed = bo.win_probability(bo.Game(rules=RULES, home=ours)).about.assumed
@@ -314,7 +422,7 @@ def test_a_chart_under_a_mercy_rule_has_the_gains_of_single_questions():
         assert row["gain"] == pytest.approx(single[row["reliever"]].gain, abs=1e-9)
 
 
-def test_only_a_chart_holds_the_solutions_of_all_its_options(monkeypatch):
+def test_each_option_is_solved_once_an_inning_and_then_let_go(monkeypatch):
     alive, counts, solve = WeakSet(), [], pricing.solve
 
     def counted(whole):
@@ -327,5 +435,6 @@ def test_only_a_chart_holds_the_solutions_of_all_its_options(monkeypatch):
     game = bo.Game(rules=rules, home=hawks().with_starter("Ben"))
     bo.substitute(game, bo.Situation(inning=2), available=["Ava", "Eli"])
     assert counts == [1, 1, 1]
-    bo.pull_chart(game, available=["Ava", "Eli"])
-    assert max(counts) == 3  # staying, and each reliever
+    counts.clear()
+    chart = bo.pull_chart(game, available=["Ava", "Eli"])
+    assert counts == [1, 1, 1] * chart.inning.nunique()  # staying, and each reliever
