@@ -6,7 +6,7 @@ change that leverage is measured in. Half-innings are numbered from 0 in the ord
 are the batting side's.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import TypeVar
@@ -29,11 +29,12 @@ Item = TypeVar("Item")
 
 RESULT_WORTH = np.array([1.0, 0.5])  # what a home win and a tie are worth
 
-_NEGLIGIBLE = 1e-12  # of a game's total change, which is about 3
+_NEGLIGIBLE = 1e-10  # of a game's total change, which is about 3
 # Moves that lead to the same value: a cell for each state, runs and next state or third out.
 _CELLS = (LIVE, MOST_PLAY_RUNS + 1, LIVE + 1)
 _, _STATE, _AFTER = np.indices(MOVE_RUNS.shape)
 _CELL = np.ravel_multi_index((_STATE, MOVE_RUNS, _AFTER), _CELLS, mode="clip").ravel()
+_STATES = np.arange(LIVE + 1)
 _CELL_PARTS = np.indices(_CELLS).reshape(len(_CELLS), -1)
 
 
@@ -67,43 +68,54 @@ def wp_changes(induction: Induction) -> WPChanges:
     """For a game with one table a side in each phase, and no starter."""
     spec, worth = induction.spec, RESULT_WORTH[: induction.results]
     leads = induction.leads[:, None]
-    inning, side = np.divmod(np.arange(len(induction.played)), len(SIDES))
-    rules, started = spec.schedule.at(inning + 1, side), _starts(induction)
-    ended = np.concatenate(induction.all_ended(), axis=1)[:, :, 0]
+    ended, started = np.concatenate(induction.all_ended(), axis=1)[:, :, 0], _starts(induction)
 
     # Wider leads are too rare, and too nearly decided, to add to the mean change.
     before = np.einsum("lhr,r->lh", ended, worth)[::-1, :-1]
-    in_doubt = (started[:, 1:] * np.minimum(before, 1 - before)).max(axis=1) > _NEGLIGIBLE
-    reach = int(np.abs(leads[in_doubt]).max(initial=TABLE_LEAD)) + 1
-    near = np.arange(-reach, reach + 1 + MOST_PLAY_RUNS)[:, None]
-    index = range(induction.width - reach, induction.width - reach + len(near))
+    in_doubt = (started[:, 1:] * np.minimum(before, 1 - before) > _NEGLIGIBLE).nonzero()[0]
+    reach = int(np.abs(in_doubt - induction.width).max(initial=TABLE_LEAD - 1)) + 1
+    index = range(induction.width - reach, induction.width + reach + 1)
     shown = slice(reach - TABLE_LEAD, reach + TABLE_LEAD + 1)
-    needed = rules.runs_in(near[shown])
 
     # The results and then the change, by [state, lead, half-inning].
-    table = np.empty((induction.results + 1, LIVE, 2 * TABLE_LEAD + 1, len(side)))
+    table = np.empty((induction.results + 1, LIVE, 2 * TABLE_LEAD + 1, len(induction.played)))
     total, plays, frequencies = 0.0, 0.0, []
-    for half, cap, kind, at in _alike(induction):
-        starts, wins_at = started[:, at] * _applies(spec, kind, leads), rules.wins_at[at]
-        met = np.empty((len(runs_left_by_runs_in(cap)), LIVE, len(near), len(wins_at)))
-        for opening, own in _stretches(rules.opening[at].tolist()):
+    for half, cap, close, at in _alike(induction):
+        rules, starts = [played.rules for played in induction.played[at]], started[:, at]
+        if close is not None:
+            starts = starts * (spec.is_close(leads) == close)
+        to_win = np.array([own.wins_at for own in rules]) - leads
+        met = np.empty((len(runs_left_by_runs_in(cap)), LIVE, len(index), len(rules)))
+        for opening, own in _stretches([own.opening for own in rules]):
             by_runs = half.plays_by_runs(opening)[:cap]
-            plays += np.vdot(starts[:, own], _plays_before(by_runs, wins_at[own] - leads))
+            plays += np.vdot(starts[:, own], _plays_before(by_runs, to_win[:, own]))
             _write_frequencies(met[..., own], by_runs, starts[:, own], index)
-        met *= (near < wins_at) & (near <= reach)
         frequencies.append((at, met[:, :, shown]))
-        by_result = values_by_lead(half, cap, ended[:, at], index)
+        reached = range(index.start, index.stop + MOST_PLAY_RUNS)
+        by_result = values_by_lead(half, cap, ended[:, at], reached)
         results = by_result[0] if len(by_result) == 1 else np.tensordot(worth, by_result, 1)
-        # The ordinary table is solved first. The close-game table then overwrites the leads at
-        # which the half-inning began close.
-        played = _applies(spec, kind or None, near[shown] - needed[:, at])
-        for runs_in in range(len(met)):
+        for runs_in, wanted in enumerate(_tabled(spec, cap, bool(close), at)):
+            # Nothing changes after a walk-off, so it does no harm that `met` plays on.
             changes = _changes(half, cap, results, runs_in)
             total += np.vdot(met[runs_in], changes)
-            wanted = played & (np.minimum(needed[:, at], len(met) - 1) == runs_in)
             for part, found in zip(table, [*by_result[:, runs_in, :LIVE], changes], strict=True):
-                np.copyto(part[..., at], found[:, shown], where=bool(wanted.all()) or wanted)
+                np.copyto(part[..., at], found[:, shown], where=wanted)
     return WPChanges(table[:-1], table[-1], float(total / plays), frequencies)
+
+
+def _tabled(spec: GameSpec, cap: int, close: bool, at: slice) -> Sequence[Bools | bool]:
+    """For each number of runs in, the cells [lead, half-inning] of the table that have so many.
+
+    The ordinary table is solved first. The close-game table then overwrites only the leads at which
+    the half-inning began close.
+    """
+    if cap == NO_LIMIT and not close:
+        return [True]
+    inning, side = np.divmod(np.arange(len(SIDES) * spec.steady_inning)[at], len(SIDES))
+    leads = np.arange(-TABLE_LEAD, TABLE_LEAD + 1)[:, None]
+    needed = spec.schedule.at(inning + 1, side).runs_in(leads)
+    played, entries = spec.is_close(leads - needed) | (not close), len(runs_left_by_runs_in(cap))
+    return [played & (np.minimum(needed, entries - 1) == runs_in) for runs_in in range(entries)]
 
 
 def _alike(induction: Induction) -> Iterator[tuple[OneTableInning, int, bool | None, slice]]:
@@ -123,10 +135,6 @@ def _stretches(items: list[Item]) -> Iterator[tuple[Item, slice]]:
     stop = 0
     for item, equals in groupby(items):
         yield item, slice(stop, stop := stop + len(list(equals)))
-
-
-def _applies(spec: GameSpec, close: bool | None, leads: Ints) -> Bools:
-    return np.ones(leads.shape, bool) if close is None else spec.is_close(leads) == close
 
 
 def _starts(induction: Induction) -> Floats:
@@ -191,10 +199,10 @@ def _write_frequencies(met: Floats, by_runs: Floats, started: Floats, index: ran
 def _changes(half: HalfInning, cap: int, results: Floats, runs_in: int) -> Floats:
     """From `results` [runs in, state, lead, half-inning], the changes [state, lead, half-inning].
 
-    Those of the last `MOST_PLAY_RUNS` leads mean nothing, as a play may lead past the end.
+    They lack the last `MOST_PLAY_RUNS` leads, from which a play may lead past the end.
     """
     chances = np.bincount(_CELL, half.moves.ravel())
-    possible = np.flatnonzero(chances > 0)
+    possible = (chances > 0).nonzero()[0]
     state, runs, after = _CELL_PARTS.take(possible, axis=1)
     chance, runs_then = chances[possible], runs_in + runs
     if cap < NO_LIMIT:
@@ -203,13 +211,13 @@ def _changes(half: HalfInning, cap: int, results: Floats, runs_in: int) -> Float
     size, lead = results[0, 0].size, results.shape[-1]
     rows = windows(results.ravel(), size - MOST_PLAY_RUNS * lead)
     offset = (np.minimum(runs_then, len(results) - 1) * (LIVE + 1) + after) * size + runs * lead
-    now = results[runs_in, :LIVE].reshape(LIVE, size)
-    higher, bounds = now.copy(), pairwise(np.searchsorted(state, np.arange(LIVE + 1)).tolist())
+    now = rows[runs_in * (LIVE + 1) * size :: size][:LIVE]
+    higher, bounds = np.empty(now.shape), pairwise(state.searchsorted(_STATES).tolist())
     # One state at a time, so that its moves' values stay in the processor's cache.
-    for own, (first, stop) in zip(higher[:, : rows.shape[1]], bounds, strict=True):
+    for own, mean, (first, stop) in zip(now, higher, bounds, strict=True):
         reached = rows[offset[first:stop]]
-        np.dot(chance[first:stop], np.maximum(reached, own, out=reached), out=own)
+        chance[first:stop].dot(np.maximum(reached, own, out=reached), out=mean)
     # A value is the mean of those that follow it, so the expected rise equals the expected fall.
     higher -= now
     higher *= 2
-    return np.maximum(higher, 0, out=higher).reshape(LIVE, *results.shape[2:])
+    return np.maximum(higher, 0, out=higher).reshape(LIVE, -1, lead)
