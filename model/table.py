@@ -86,7 +86,7 @@ class Transitions:
     @cached_property
     def firsts(self) -> Ints:
         """The first play of each `known` state."""
-        return np.searchsorted(self.state, np.flatnonzero(self.known))
+        return self.state.searchsorted(self.known.nonzero()[0])
 
     def state_sums(self, values: Floats) -> Floats:
         """Values on the last axis (transition) summed by state: [..., state]."""
@@ -243,7 +243,7 @@ class Table:
     def moves(self) -> Floats:
         """All that the engines need: chances with axes [..., kind, state, next state]."""
         plays = self.transitions
-        cells = np.ravel_multi_index((plays.kind, plays.state, plays.after), MOVE_SHAPE)
+        cells = (plays.kind * LIVE + plays.state) * STATES + plays.after
         rows = self.probability.reshape(-1, len(plays))
         moves = np.empty((len(rows), MOVE_RUNS.size))
         for summed, row in zip(moves, rows, strict=True):
