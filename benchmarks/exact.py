@@ -18,10 +18,15 @@ def unsolved(league):
     return replace(league, table=bo.Table(plays, league.table.probability.copy()))
 
 
+def solve_seconds(league):
+    return yardsticks.best_time(lambda: bo.win_table(bo.Game(unsolved(league))), 30)
+
+
 def measure():
-    storm = min(yardsticks.storm_win_table_seconds() for _ in range(5))
     for name, league in (("counts file", bo.load(yardsticks.COUNTS)), ("2024", bo.season(2024))):
-        seconds = yardsticks.best_time(lambda x=league: bo.win_table(bo.Game(unsolved(x))), 15)
+        # The two take turns for a few seconds, so that a slow spell of the machine spoils neither.
+        turns = [(solve_seconds(league), yardsticks.storm_win_table_seconds()) for _ in range(20)]
+        seconds, storm = np.min(turns, axis=0)
         yield Row(f"`win_table` with leverage, new league ({name})", seconds, "Storm", storm, 6)
 
     tables = bo.Table.stack([league.table] * 100)
