@@ -35,7 +35,6 @@ from baseout.model.table import Table
 from baseout.model.teams import Team, shared_starter, unshrunk_players
 
 _AMATEUR_HOOK = "a starter is pulled as in the major leagues, with no pitch limit"
-_MIXED_LEVELS = "major leaguers pitch for amateurs with no allowance for the level"
 
 
 @dataclass(frozen=True)
@@ -332,9 +331,7 @@ class Game(GameSpec):
         }
         hooked = self.rules.amateur and any(team and team.starter for team in self.teams)
         assumed, shrinkage = _AMATEUR_HOOK * hooked, self._shrinkage()
-        mixed = any(team and team.amateur and team._has_clubs_pitchers for team in self.teams)
-        about = About("; ".join(data), self.rules.name, context, shrinkage, assumed, **rosters)
-        return about.assuming(_MIXED_LEVELS * mixed)
+        return About("; ".join(data), self.rules.name, context, shrinkage, assumed, **rosters)
 
     def _shrinkage(self, *others: Player) -> str:
         playing = [player for team in self.teams if team for player in team.in_play]

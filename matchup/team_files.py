@@ -226,13 +226,12 @@ def _from_file(
 
 def _with_pitchers(team: Team, club: Team | None, file: TeamFile, folder: Path) -> Team:
     """The team with the file's pitchers and park. Those of `club` are the defaults."""
-    # A file may give a sheet of any level a club's pitchers, and results then say so.
-    if club:
-        team = replace(team._with_staff_of(club), park=club.park)
+    if club and file.sheet:
+        team = replace(team.with_pitchers_of(club), park=club.park)
     if file.park:
         team = replace(team, park=_club(file, file.park).park)
     if isinstance(file.bullpen, str):
-        team = team._with_staff_of(_club(file, file.bullpen), starters=False)
+        team = team.with_pitchers_of(_club(file, file.bullpen), starters=False)
     elif file.bullpen:
         team = replace(team, bullpen=file.bullpen, relief_usage=None)
         team = replace(team, relievers=(), other_pitchers=team.relievers + team.other_pitchers)

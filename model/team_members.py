@@ -174,12 +174,7 @@ class TeamMembers:
     @property
     def shares_every_inning(self) -> bool:
         """Whether it has an amateur sheet's staff, whose only roles are any that were stated."""
-        return self.amateur and self.relief_usage is not None and not self._has_clubs_pitchers
-
-    @property
-    def _has_clubs_pitchers(self) -> bool:
-        """Whether it has a major-league club's starters or bullpen, which alone have a `pool`."""
-        return any(usage and usage.pool for usage in (self.start_usage, self.relief_usage))
+        return self.amateur and self.relief_usage is not None
 
     @cached_property
     def relief(self) -> Shares | None:

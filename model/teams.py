@@ -326,22 +326,19 @@ class Team(TeamMembers):
         Team
             A copy with those pitchers.
         """
-        if other is None or not other.has_pitchers:
-            return self._with_staff_of(other or Team(self.name, self.lineup), starters)
-        if self.amateur != (other.amateur and not other._has_clubs_pitchers):
+        source = other or Team(self.name, self.lineup)
+        if source.has_pitchers and self.amateur != source.amateur:
             ours = "an amateur team" if self.amateur else "not an amateur team"
             theirs = "major leaguers" if self.amateur else "amateurs"
             raise BaseoutError(
-                f"{self.name} is {ours}, so it cannot take the pitchers of {other.name}, who "
+                f"{self.name} is {ours}, so it cannot take the pitchers of {source.name}, who "
                 f"are rated as {theirs}: a line does not say how a pitcher would do at the other "
-                'level. If both are sheets of amateurs, read both with level="amateur"'
+                'level. If a sheet has been taken for the wrong level, give its level, "amateur" '
+                'or "mlb"'
             )
-        return self._with_staff_of(other, starters)._never_amateur_with(other.pitchers)
-
-    def _with_staff_of(self, other: "Team", starters: bool = True) -> "Team":
-        """`with_pitchers_of` at any level."""
         parts = _BULLPEN + _STARTERS * starters
-        return replace(self, **{part: getattr(other, part) for part in parts})
+        team = replace(self, **{part: getattr(source, part) for part in parts})
+        return team._never_amateur_with(source.pitchers) if source.has_pitchers else team
 
     def _never_amateur_with(self, staff: Sequence[Pitcher]) -> "Team":
         """The team, to be refused if rules make it amateur while it has any of these pitchers."""

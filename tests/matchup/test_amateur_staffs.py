@@ -254,15 +254,15 @@ def test_pitchers_are_not_lent_between_levels(starters):
     assert club.with_pitchers_of(bo.team("BOS", 2024), starters).under(RULES).has_pitchers
 
 
-def test_a_clubs_bullpen_in_an_amateur_team_file_pitches_as_its_lines_say(tmp_path):
+@pytest.mark.parametrize("key", ["team", "bullpen"])
+def test_a_team_file_gives_a_clubs_pitchers_only_to_major_leaguers(tmp_path, key):
     (tmp_path / "hawks.csv").write_text(BATTERS)
-    file = tmp_path / "hawks.toml"
-    file.write_text('sheet = "hawks.csv"\nlevel = "amateur"\nseason = 2024\nbullpen = "CLE"')
-    ours = bo.read_team(file)
-    assert allowed(ours) < 0.8 * allowed(ours.with_pitchers_of(None))
-    assert "with no allowance for the level" in bo.Game(rules=RULES, home=ours).about.assumed
-    with pytest.raises(bo.BaseoutError, match="cannot take the pitchers of"):
-        hawks().with_pitchers_of(ours)
+    file, text = tmp_path / "hawks.toml", f'sheet = "hawks.csv"\nseason = 2024\n{key} = "CLE"\n'
+    file.write_text(text + 'level = "amateur"')
+    with pytest.raises(bo.BaseoutError, match=r"hawks\.toml.*cannot take the pitchers of"):
+        bo.read_team(file)
+    file.write_text(text + 'level = "mlb"')
+    assert bo.read_team(file).relievers == bo.team("CLE", 2024).relievers
 
 
 def test_one_who_is_like_an_absent_starter_still_pitches_after_another_change():
