@@ -8,6 +8,8 @@ Three steps, none of which sees the season's runs, transitions or runners left o
    correction for each such inning is estimated from step 1's error on the other seasons.
 3. The outs recorded differ from the chain's by double plays, steals and errors, which the line
    does not show. Runners are put out more or less often until the outs agree.
+
+The unfinished innings enter only as a count, which says nothing of what was scored in them.
 """
 
 from collections.abc import Iterable

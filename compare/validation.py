@@ -1,4 +1,9 @@
-"""`validate`: the simulator against the solver, then the basic model against real earned runs."""
+"""`validate`: the simulator against the solver, then the basic model against real earned runs.
+
+The seed also picks the situations, and every third has a count. A check's share of the false alarms
+is split equally among its comparisons. Only box scores use a normal approximation, so they are
+compared only where 500 events are expected.
+"""
 
 import math
 from collections.abc import Callable, Iterator

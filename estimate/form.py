@@ -2,6 +2,9 @@
 
 A league's are the likeliest for its seasons' real final scores. They take in every difference
 between teams, starters and parks, so a game in which some of those are known has that much less.
+
+The part that teams and starters explain is measured from the products of scores in different games
+of one team or starter.
 """
 
 from collections.abc import Collection

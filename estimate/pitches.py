@@ -1,4 +1,18 @@
-"""A league's model of the count, from the pitches of its own seasons or else of the nearest."""
+"""A league's model of the count, from the pitches of its own seasons or else of the nearest.
+
+Hits and outs on which runners gain a base are types of play of their own, since runners go on 3-2.
+
+A ball can rightly lower the chance to win. With a runner on third and one out, batters put 19% of
+2-0 pitches in play and only 8% of 3-0 pitches (1988-2025), so ball three costs a good chance to
+swing. Noise shows for a batter to whom the count matters little: up to 0.0004 for Luis Arraez in
+2024.
+
+The largest gap from real runs (docs/validation.md) is in 2012-2016, at 0-2 with a runner on first
+and nobody out. Nine tenths of it comes after the plate appearance, since later batters did worse
+than usual and the model starts each afresh. Up to its end, no state of that span is 2.5 standard
+errors off. One season alone has states that were met only a few dozen times, whose standard errors
+are unreliable: 2002 has one at 4.7.
+"""
 
 from dataclasses import replace
 

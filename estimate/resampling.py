@@ -3,6 +3,10 @@
 Given its state, each play is an independent draw, so each state's chances vary by a Dirichlet
 distribution as concentrated as that state has plays. A league that is only a batting line varies
 by the line. Neither covers what a chain leaves out, such as the differences among batters.
+
+For a smoothed season the errors come from the delta method, with the earlier seasons' sample taken
+as that of their rarest state at most, which errs on the wide side. A fitted slice is shrunk again
+in each draw.
 """
 
 import numpy as np

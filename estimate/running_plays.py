@@ -3,6 +3,9 @@
 From first base to second with no out is a steal, or a double that scores a run. So each step that
 is mistaken for the other kind adds or loses a run. The other cells tell them apart: the doubles
 with the bases empty show how many there can be with a runner on. docs/validation.md has the errors.
+
+An estimate is refused if it makes too many of the steps running plays, leaves too many in the wrong
+cells, or misses the cells of running plays by too much. A negligible share is taken as none.
 """
 
 from functools import cache

@@ -7,6 +7,8 @@ is made from a season's league has seen nothing of what followed. The exception 
 with none before it, such as 1927.
 
 A few weeks' rates are mostly luck, so a small season's are first blended with the nearest season's.
+
+Eight earlier seasons predict the other half of a season slightly better than five, 12 or 16.
 """
 
 from collections.abc import Iterable

@@ -39,6 +39,7 @@ _LEAST_STRENGTH, _MOST_STRENGTH = 5.0, 1e5
 _AMATEUR_SPREAD, _MOST_EXPECTED_STRENGTH = 3.0, 1000.0
 # Assumed: a line of a swing or two, all against one pitcher, deserves less than its face value.
 # One of n plate appearances counts as n / (n + 2) of itself or, if that is less, as n / 10.
+# That keeps one home run in one swing within a tenth of the team's average runs.
 _DOUBTED_PA, _SHORT_LINE = 2.0, 10.0
 
 _ALL_OUTS = [PA_RESULTS.index(name) for name in ("outs", "strikeouts", "errors")]

@@ -1,4 +1,8 @@
-"""Who plays today: the order that was chosen, those who are absent, and newcomers."""
+"""Who plays today: the order that was chosen, those who are absent, and newcomers.
+
+A newcomer with the number or the name of a batter who is present is refused. Any other two who
+share a number get a warning.
+"""
 
 import re
 from collections import defaultdict

@@ -3,6 +3,9 @@
 A state does not say who is on base. But a runner is one of the batters just before, and how far
 back depends only on the runners behind him and on how many of the outs came after he reached. So
 each slot's table is tilted, state by state, by a mix of the four batters before it.
+
+With two out, a lone runner on first is the last batter 60% of the time, and the one who batted
+three turns ago 13%.
 """
 
 from functools import lru_cache

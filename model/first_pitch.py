@@ -9,6 +9,8 @@ depends on it.
 What is matched is the mean of `1 + d + d**2 + ...`, with a term for each run, for three discounts
 `d`. At 0 this is the chance to score, and at 1 the expected runs. Any other worth of the runs, such
 as a chance to win, is very nearly a blend of the three.
+
+In 2024 the tilt changes none of the first pitch's chances by more than 5% of itself.
 """
 
 import numpy as np

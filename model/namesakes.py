@@ -1,4 +1,9 @@
-"""Whether lines from different sheets are one person's, such as his batting and his pitching."""
+"""Whether lines from different sheets are one person's, such as his batting and his pitching.
+
+A pitcher is matched to an absent batter by his name, by part of it, or by his number and one word
+of his name. A guess gets a warning, and a name that could as well be that of someone present is
+refused. So are a batter and a pitcher who match nobody but `may_be_one`, if only one is absent.
+"""
 
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher

@@ -5,6 +5,9 @@ so once it is known who was put out, the rest follows: the leaders score, and th
 bases in order. Who was put out is inferred from the event.
 
 A *place* is where someone stands before the play: 0 for the batter, or else his base.
+
+No run is batted in on a force double play, a strikeout or a running play. On a walk only a forced
+run is, and on an out or an error only one from third with fewer than two out.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,10 @@
-"""Where each starter stands in a situation that does not say, inferred from the rest of it."""
+"""Where each starter stands in a situation that does not say, inferred from the rest of it.
+
+A number of batters is possible if it leaves none to three on base in each inning. Early in a game
+none may be, as with one out in the first and the leadoff batter up. The output and the three-batter
+rule then go by the outs, runs and runners alone. The game is still solved for the nearest number
+that brings up the slot, unless the order is longer than nine and that is over four batters off.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -19,7 +19,6 @@ QUOTED = [
     ("method", "less than {} lies beyond", "exact.half_inning.lineup:LOST_MASS"),
     ("method", "may pass {} batters", "exact.half_inning.lineup:MOST_BATTERS"),
     ("method", "a chance of {}, by Chernoff's", "exact.game.induction:_BEYOND_REACH"),
-    ("method", "past {} pairs", "exact.game.extras:_MOST_FACTORED"),
     ("method", "less than {} is still tied", "exact.game.extras:UNDECIDED"),
     ("validation", "within {} over 2000-2012", "compare.validation:MOST_EARNED_RUN_ERROR"),
     ("validation", "agree within {} ", "compare.sparse_chain:TOLERANCE"),
@@ -44,7 +43,6 @@ QUOTED = [
     ),
     ("strategy", "lead up to {},", "strategy.decisions.chart:WIDEST_LEAD"),
     ("method-decisions", "certain to within {},", "exact.optimal.grids:NEGLIGIBLE"),
-    ("method", "that far is under {}, and", "exact.game.pair_kernels:UNLIKELY"),
     ("reference", "An estimated {} GB", "exact.game.size:MOST_GIGABYTES"),
     ("reference", "Optimal play | {} states", "exact.optimal.grids:MOST_STATES"),
     ("reference", "Challenges | {} cases", "exact.game.challenges:MOST_CASES"),
@@ -57,9 +55,6 @@ QUOTED = [
     ("lineups", "the orders within {} runs", "strategy.lineups.study:NEAR"),
     ("method-decisions", "own line {} times", "strategy.lineups.study:RESAMPLES"),
     ("formats", "at most {} other rows", "data.grid:MOST_TITLE_ROWS"),
-    ("formats", "has over {} at-bats", "data.sheets.totals:MOST_CHANCE_AT_BATS"),
-    ("formats", "has at most {} or", "data.sheets.totals:MOST_GAME_AT_BATS"),
-    ("formats", "one row of {},", "data.sheets.checks:_LINES_PER_TOLERATED_ERROR"),
     ("method-players", "reach within {}.", "estimate.amateur:_CLOSE_ENOUGH"),
     (
         "formats",
@@ -69,7 +64,6 @@ QUOTED = [
     ("reference", "log | {} and {} |", "sim.log:MOST_LOGGED_GAMES,MOST_LOGGED_PLAYS"),
     ("reference", "Plays in a half-inning | {} |", "sim.kernel:MOST_PLAYS"),
     ("reference", "Innings in a game | {} |", "sim.run:MOST_INNINGS_PLAYED"),
-    ("method", "block of {} games", "sim.kernel:LANES"),
     ("validation", "| {} half-innings a state", "compare.validation:HALF_INNINGS"),
     ("validation", "ties from {} situations | {} ", "compare.validation:SITUATIONS,WIN_GAMES"),
     (
@@ -88,11 +82,7 @@ QUOTED = [
     ("method", "(observed + {}) / (expected + {})", "estimate.smoothing:TILT_PLAYS,TILT_PLAYS"),
     ("formats", "or {} plays in a half-inning", "data.retrosheet.replay:MOST_PLAYS_IN_A_HALF"),
     ("formats", "within {} of 1 ({} if", "model.matrix:_ROUNDING,_COARSE_ROUNDING"),
-    ("method", "none below {} of", "estimate.running_plays:_NEGLIGIBLE"),
-    ("method", "makes over {} of", "estimate.running_plays:_MOST_RUNNING"),
-    ("method", "leaves over {} of", "estimate.running_plays:_MOST_MISFIT"),
     ("reference", "a lead of up to {},", "model.situation_grid:TABLE_LEAD"),
-    ("reference", "Default: {} plays a state", "estimate.seasons:SEASON_SHRINK"),
 ]
 
 

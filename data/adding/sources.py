@@ -1,4 +1,8 @@
-"""The games of any source that belong in a season, by year, with our ids and team codes."""
+"""The games of any source that belong in a season, by year, with our ids and team codes.
+
+A Statcast game that stops early gives way to any longer copy. The steals that are estimated for
+Statcast's running plays go first to those that `data/plays/statcast/steals.py` marks as likely.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

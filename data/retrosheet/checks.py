@@ -1,4 +1,8 @@
-"""Whether replayed games could have happened, and whether they are all there."""
+"""Whether replayed games could have happened, and whether they are all there.
+
+Two cases get only a warning: a file that is cut among a game's earned runs, and a game that stops
+between innings in files that claim no results, whose `game_over` stays false.
+"""
 
 import numpy as np
 import pandas as pd

@@ -4,6 +4,9 @@ A play is `basic/modifier/modifier.advance;advance`, as in `S8/L.2-H;1X3(85)`. T
 the event and implies where the batter, and sometimes a runner, ends up. An advance says where one
 runner ends up, and overrides what was implied. A runner who is not mentioned stays where he is.
 The notation is described at https://www.retrosheet.org/eventfile.htm.
+
+Old scorers' slips are read where they have one meaning: in `CS2(25).1-2`, with no error, the runner
+is out.
 """
 
 import re

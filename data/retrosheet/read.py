@@ -1,4 +1,9 @@
-"""Reading Retrosheet's event files, a season at a time."""
+"""Reading Retrosheet's event files, a season at a time.
+
+A file that a spreadsheet saved again, with its own separators, quotes and dates, reads the same,
+and a lineup may have more than nine slots. Skipping bad games drops both of two conflicting copies
+of a game, if they are among one season's files.
+"""
 
 import csv
 import io

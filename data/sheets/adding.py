@@ -2,6 +2,10 @@
 
 Lines of different sheets are one player's if they share an id, or else a name. A jersey number may
 pass to another child between seasons, so it only tells namesakes apart and settles spellings.
+
+Names match in any case or word order. A player keeps his name in the first sheet and the last
+number that he wore. Names that are only alike are two players, with a warning, and a sheet that
+seems to be a later export of another gets a warning too.
 """
 
 from collections import defaultdict

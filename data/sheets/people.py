@@ -2,6 +2,12 @@
 
 Rows are one player's if they share an id or, in a game log, a name. Where the rows could as well
 be different players, or a repeat as well as another game, the sheet is refused.
+
+In a log, equal lines are different games, but one game number twice is refused, and an id that is
+new on every row is ignored. A game is taken as pasted twice if three or more players, and over
+three quarters of those who are twice on a date, repeat their lines. One name with two teams or
+numbers is one player if one follows the other, and two if they share a date. With no id, name or
+number, a log is one player's. Without an id, a traded player's team rows must add up to his total.
 """
 
 import re

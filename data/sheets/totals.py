@@ -1,4 +1,14 @@
-"""The rows of a stat sheet that sum up other rows, and so are not players."""
+"""The rows of a stat sheet that sum up other rows, and so are not players.
+
+- A named row that adds up all the others, or the group above it, is left out if it has more than
+  `MOST_CHANCE_AT_BATS`. A smaller one may match by chance, so it is a player if it has at most
+  `MOST_GAME_AT_BATS` or another player has as many. Any other is left out if it adds up five rows
+  or more. If it adds up fewer, it is refused unless it has an id or a number.
+- A row with no name, and more at-bats than any player, is left out if it totals all the others and
+  is otherwise refused.
+- A log's row with no date, such as April, is left out if it adds up the games above it.
+- If the batters add up to more than a row called Total, a warning gives the column.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""How well the latest bundled season's box scores were forecast, kept for the validation report."""
+"""How well the latest bundled season's box scores were forecast, kept for the validation report.
+
+`baseout bundle FOLDER --part box_calibration` rebuilds it.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Each team's lineup, bench and pitching staff: over its season, and as it ended it."""
+"""Each team's lineup, bench and pitching staff: over its season, and as it ended it.
+
+Where the plays give no positions, as Statcast's do not, a lineup's nine are those of the team's
+most typical real lineup.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

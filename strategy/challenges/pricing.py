@@ -4,6 +4,12 @@ The challenges are solved with each lineup averaged and each starter's last inni
 since a state with both lineups' slots and both starters would be thousands of times as large. A
 value is then the game's own without challenges, plus what the challenges left add to it in that
 simpler game.
+
+There a starter who is in stays through the last inning that he usually reaches, and at least for
+his next half-inning.
+
+A second challenge raises the break-even only in a tied bottom half that an extra inning may follow.
+In 2025 it does so for a third of the calls in such a half, by 19 points at most.
 """
 
 from dataclasses import dataclass

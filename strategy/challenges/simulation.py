@@ -1,4 +1,14 @@
-"""What the best policy leads to, from games that play it."""
+"""What the best policy leads to, from games that play it.
+
+docs/validation.md compares these games with a public study, whose gain in runs is higher because
+its stakes are. At its noise both win 1.3 challenges a game, worth 0.198 runs each here and 0.227
+there. At half an inch both win 3.8, worth 0.145 and 0.163.
+
+Within 1.5 inches of the zone's edge the chain's mean stake is 0.135 runs. The real means give 0.139
+for 2021-2025, and 0.137, 0.135 and 0.144 for 2023, 2024 and 2025 alone, whose noise adds 3%, 0% and
+7% to the gain in 75 independent calls. With all of 2026 the study's gain is 0.277, a gap of 9%, and
+noise like that of 2025 explains about two thirds of it. The rest may be 2026's own run values.
+"""
 
 import numpy as np
 import pandas as pd

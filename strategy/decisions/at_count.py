@@ -7,6 +7,9 @@
 - A bunter takes the balls and offers at the rest, until he lays one down or walks. He gives up the
   bunt at two strikes, unless he began with two: then a foul or a miss is a strikeout.
 - An intentional walk is the same at any count. What changes is the worth of pitching instead.
+
+Only 3-2 has a success rate of its own. Steals of second were also safe less often on 2-1 and 3-1 in
+2012-2019, at 69% and 63%, but not in 2023-2025, at 82% and 84%.
 """
 
 from dataclasses import dataclass, replace

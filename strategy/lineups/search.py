@@ -5,6 +5,10 @@ of one batter to another slot and every swap with the bench, each with all its r
 the best. The best order so far is then perturbed at random, and the climb is repeated.
 
 A *cycle* is an order up to rotation; choosing its leadoff batter makes it an order.
+
+With a choice of batters, the candidates are the best three hitters for each slot, with any who are
+fixed or needed for a limit or a position. The search gives runners the whole roster's average
+speed, so its leading choices are then rated again with their own.
 """
 
 from collections.abc import Sequence

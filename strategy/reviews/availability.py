@@ -2,6 +2,9 @@
 
 A feed lists the roster. Elsewhere it is those who have played for the team lately, by the store's
 log and the plays at hand. Rest always comes from the games of the days before.
+
+A reliever also rests if he pitched on both of the last two days. With no games nearby, the roster
+is the season's.
 """
 
 from bisect import bisect_left

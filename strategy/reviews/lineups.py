@@ -2,6 +2,10 @@
 
 A substitute counts from his first play at bat, on base, in the field or on the mound, and never
 before it.
+
+A pinch runner waits for his first turn at bat if the plays leave any doubt whose slot it is, and so
+does a fielder whose slot the source does not give. Where a game's lineups are not stored with its
+season, the first batter seen in a slot is taken to have started there.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,11 @@
-"""The changes that a manager may make at one moment, each as the game that would follow it."""
+"""The changes that a manager may make at one moment, each as the game that would follow it.
+
+Each change stands for a game that can be solved afresh. A reliever is the situation's `pitcher`,
+and if he replaces another the team is `without_relievers` that one, unless they are amateurs. A
+pinch hitter is its `batter`, and a pinch runner is `team.with_batter(slot, runner)`. A reliever for
+one batter, or a hitter for the pitcher, is the mean over the ways that the turn can end of the game
+with that pitcher out.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

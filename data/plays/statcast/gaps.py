@@ -3,6 +3,16 @@
 Some plays need no pitch and so have no row: an intentional walk, a pitch clock violation, and a
 pickoff or a balk before a batter's first pitch. Nor does any row follow a game's last play. The
 description of the play and the conservation law say what must have happened.
+
+- A balk or a pickoff before a batter's first pitch: the last play ends where its description says,
+  and a `running_play` follows.
+- A walk or a violation with no row: the conservation law shows the missing batter, but not his
+  count or hand. If the walk alone would leave the same bases, a balk or a pickoff before it is
+  lost.
+- A turn whose last pitch is missing is a walk or a strikeout, where the count and the runners allow
+  one. Otherwise the description gives the result, or it is a `batter_play`, with a note.
+- A last inning that stops a run or an out short of a result gets the `running_play` that must have
+  ended it.
 """
 
 from functools import partial

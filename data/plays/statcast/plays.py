@@ -1,4 +1,8 @@
-"""Plays from pitches. Nearly every play runs from one row's state to the next row's."""
+"""Plays from pitches. Nearly every play runs from one row's state to the next row's.
+
+So two running plays between the same pitches are one, and a play that changes nothing is lost.
+Older exports have no row for an automatic ball or strike, and the count shows where one was called.
+"""
 
 from collections.abc import Callable
 

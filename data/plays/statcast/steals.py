@@ -3,6 +3,11 @@
 No export says. The others moved on a wild pitch, a passed ball, a balk or a throw to a base, or
 were ignored. Each case here was an attempt at least five times in six in Retrosheet's 2020 and
 2023, so a steal on a pitch that may have got away is missed rather than a wild pitch graded.
+
+A runner who leaves first with second open, or a lone runner who is out from second, counts on any
+pitch that was surely caught or was unblocked and near the zone. One who takes third counts only on
+a called strike. No run may score. A safe runner does not count where the defense may have ignored
+him: five or more behind or, from the ninth inning on, two behind or with the winning run on third.
 """
 
 import re
