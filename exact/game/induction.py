@@ -221,10 +221,12 @@ def _alike(away: Offense, home: Offense) -> bool:
 def _log_moment(kernel: Floats) -> Floats:
     """For each tilt t, the largest log E[exp(t * runs)] over the leadoff batters."""
     chances = kernel.sum(axis=2)
-    return np.asarray(np.log(chances.dot(_tilted(chances.shape[1])).max(axis=0, initial=1.0)))
+    moments = chances.dot(_tilted(chances.shape[1])).max(axis=0, initial=1.0)
+    # A tilt that would overflow gives no bound.
+    return np.concatenate([np.log(moments), np.full(len(_TILTS) - len(moments), np.inf)])
 
 
 @lru_cache(maxsize=32)
 def _tilted(runs: int) -> Floats:
-    """exp(t * runs), by [runs, tilt]."""
-    return np.asarray(np.exp(np.minimum(np.arange(runs)[:, None] * _TILTS, _LARGEST_EXPONENT)))
+    """exp(t * runs) by [runs, tilt], for the tilts with which it does not overflow."""
+    return np.exp(np.arange(runs)[:, None] * _TILTS[runs * _TILTS <= _LARGEST_EXPONENT])

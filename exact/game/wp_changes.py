@@ -51,7 +51,7 @@ class WPChanges:
     _met: list[tuple[slice, Floats]]
 
     def plays(self) -> Floats:
-        """How often a game meets each situation, with any runs in: the axes are `change`'s."""
+        """How often a game meets each live situation, with any runs in, on `change`'s axes."""
         plays = np.zeros(self.change.shape)
         for halves, met in self._met:
             plays[..., halves] += met.sum(axis=0)

@@ -36,6 +36,13 @@ def test_a_high_scoring_game_matches_its_two_score_distributions():
     assert chances.tie == pytest.approx(away.pmf(runs) @ home.pmf(runs), abs=1e-12)
 
 
+@pytest.mark.parametrize("chance", [0.9, 0.97])
+def test_equal_sides_are_equal_even_with_a_hundred_runs_an_inning(chance):
+    chances = bo.win_probability(bo.Game(sluggers(chance), bo.Rules(innings=1, last_inning=1)))
+    tie = (nbinom.pmf(np.arange(5000), 3, 1 - chance) ** 2).sum()
+    assert (chances.home_win, chances.tie) == pytest.approx(((1 - tie) / 2, tie), abs=1e-12)
+
+
 def test_extra_innings_go_to_the_side_that_wins_an_inning_first():
     game = bo.Game(sluggers(0.1), rules="mlb-classic", home=sluggers(0.2))
     runs = np.arange(200)
