@@ -9,6 +9,7 @@ import pandas as pd
 from baseout.exact.game.solution import solve
 from baseout.exact.game.wp_changes import cells_of
 from baseout.exact.groups import distinct
+from baseout.model.about import About
 from baseout.model.arrays import Floats, Ints
 from baseout.model.count import BALLS, COUNTS, STRIKES
 from baseout.model.game_spec import GameSpec
@@ -99,7 +100,7 @@ def win_table(game: GameSpec) -> pd.DataFrame:
         leverage = solved.change.take(cells) * solution.leverage_per_change
     situations = {name: column.copy() for name, column in _situation_columns(grid).items()}
     results = _result_columns(chances[0], chances[1], leverage)
-    return game.about.noted_on(_frame({**situations, **results}))
+    return _about_table(game).noted_on(_frame({**situations, **results}))
 
 
 def win_table_by_count(game: GameSpec, *, leverage: bool = False) -> pd.DataFrame:
@@ -139,7 +140,13 @@ def win_table_by_count(game: GameSpec, *, leverage: bool = False) -> pd.DataFram
         "strikes": np.tile(STRIKES.astype(np.int8), len(grid.state)),
         **_result_columns(*results),
     }
-    return game.about.assuming(game.pitch_model.note).noted_on(_frame(columns))
+    return _about_table(game).assuming(game.pitch_model.note).noted_on(_frame(columns))
+
+
+def _about_table(game: GameSpec) -> About:
+    if any(side.slots > 1 for side in game.sides):
+        return game.about.assuming("the leadoff batters are due up in every row")
+    return game.about
 
 
 def _result_columns(home_win: Floats, tie: Floats, *leverages: Floats) -> dict[str, Floats]:
