@@ -94,16 +94,11 @@ def _show(result: "Substitution", form: Format) -> None:
 
 
 def _chart_text(chart: "pd.DataFrame") -> str:
-    from baseout.strategy.substitutions.chart import (
-        LEGEND,
-        chart_grids,
-        usually_pulled,
-        who_comes_in,
-    )
+    from baseout.strategy.substitutions.chart import chart_grids, usually_pulled, who_comes_in
 
     labels = chart_grids(chart)[1].map(lambda label: label.rjust(6))
     grid = labels.rename(columns=lambda lead: f"{lead:+d} ".rjust(6))
     grid["usually_pulled"] = usually_pulled(chart)
     table = table_text(grid.reset_index(), {"usually_pulled": ".0%"})
     who = "\n".join(["Who comes in", *who_comes_in(chart)])
-    return f"{chart.attrs['title']}\n{LEGEND}\n\n{table}\n\n{who}"
+    return f"{chart.attrs['title']}\n{chart.attrs['legend']}\n\n{table}\n\n{who}"

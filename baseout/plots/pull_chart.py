@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from baseout.plots.style import AWAY_TO_HOME, INK, PAGE, PAPER, new_figure, require_drawable, styled
-from baseout.strategy.substitutions.chart import LEGEND, chart_grids, usually_pulled, who_comes_in
+from baseout.strategy.substitutions.chart import chart_grids, usually_pulled, who_comes_in
 
 _FULL_COLOUR = 5.0  # points; larger gains are as dark as this
 _DARKEST = 0.6  # of the colour map, so that black text stays legible
@@ -49,7 +49,7 @@ def plot_pull_chart(chart: pd.DataFrame) -> Figure:
     pulled.spines[:].set_visible(False)
     who = "\n".join(who_comes_in(chart))
     ax.annotate(who, (0, 0), (0, -36), "axes fraction", "offset points", va="top", fontsize=8)
-    ax.set_title(LEGEND, fontsize=8, fontweight="normal")
+    ax.set_title(chart.attrs.get("legend", ""), fontsize=8, fontweight="normal")
     figure.suptitle(chart.attrs.get("title", "When to pull the starter"), x=0.01, ha="left")
     ax.tick_params(length=0, labelcolor=INK)
     ax.spines[:].set_visible(False)

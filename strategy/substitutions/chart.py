@@ -4,15 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from baseout.exact.half_inning.lineup import HalfInning
 from baseout.matchup.game import Game
 from baseout.model.errors import BaseoutError, SituationError
+from baseout.model.game_spec import Phase
 from baseout.model.game_states import SIDE_NAMES
 from baseout.model.hook import DURING, ENDED
 from baseout.model.players import Pitcher
 from baseout.model.progress import with_progress
 from baseout.model.situation import Situation
+from baseout.model.staff import BULLPEN
 from baseout.model.states import ACCOUNTED, HALVES
 from baseout.strategy.decisions.decision import within_error
 from baseout.strategy.substitutions.changes import NO_CHANGE, Change, Position
@@ -24,16 +28,17 @@ from baseout.strategy.substitutions.substitute import (
     relievers_of,
 )
 
-LEGEND = (
+_LEGEND = (
     "Points of win probability gained by going to the bullpen; below 0, leave him in.\n"
-    "An early exit is covered by the weakest relievers, and a usual one by the best.\n"
+    "{}\n"
     "Left in, he faces the next batter and is then pulled as usual, so late gains are small.\n"
     "? is a toss-up. Columns are his team's lead. The next games and pitch counts are left out."
 )
-
+_COVER = "An early exit is covered by the weakest relievers, and a usual one by the best."
+_AMATEUR_COVER = "The best reliever pitches that inning. Usually pulled is in the major leagues."
 _ASSUMED = "a reliever who comes in is not available later"
 _LEADS = range(-4, 5)
-# The batters that he has faced in each finished inning of an easy, a usual and a hard start.
+# The batters that a major leaguer faces in an inning of an easy, a usual and a hard start.
 _PACES = (3.5, 4.3, 5.0)
 _SCORING = 0.35  # the share of his runners who have scored, unless the lead needs more
 _RARE = 0.02  # a start that few would be left to make has no row
@@ -90,9 +95,10 @@ def pull_chart(
         )
     pitchers, rows = relievers_of(position_of(game, spot), available), []
     usual_last = int(game.sides[side].staff.usual_starter(game.schedule.innings)[0].sum())
+    paces, scoring = _amateur_paces(game, side) if team.amateur else (_PACES, _SCORING)
     innings = range(2, min(hook.innings, game.schedule.innings) + 1)
     for inning in with_progress(innings, len(innings), "innings"):
-        cells = list(_cells(game, replace(spot, inning=inning)))
+        cells = list(_cells(game, replace(spot, inning=inning), paces, scoring))
         if not cells:
             continue
         # The tables must have the other starter in them if he is still pitching in any cell.
@@ -125,6 +131,7 @@ def pull_chart(
     frame = game.about.assuming(assumed).noted_on(frame[[*dict.fromkeys([*first, *frame])]])
     who = f"a starter of {team.name}" if team.starter.pooled else team.starter.name
     frame.attrs["title"] = f"When to pull {who}: {spot.outs} out, bases {spot.bases or '___'}"
+    frame.attrs["legend"] = _LEGEND.format(_AMATEUR_COVER if team.shares_every_inning else _COVER)
     if game.rules.last_inning:
         frame.attrs["title"] += " (a tie counts half)"
     return frame
@@ -167,22 +174,35 @@ def _offered(
     ]
 
 
-def _cells(game: Game, spot: Situation) -> Iterator[tuple[dict[str, Any], Position]]:
+def _amateur_paces(game: Game, side: int) -> tuple[Sequence[float], float]:
+    """`_PACES` and `_SCORING`, for a side that puts on more runners than major leaguers do."""
+    half = HalfInning(game.sides[side].averaged.tables[Phase.MIDDLE, BULLPEN].moves)
+    first, cap = np.zeros(1, np.intp), np.array([game.schedule[1, side].cap])
+    visits = half.visits(first, first[None]).capped(cap)
+    chances, runners = visits.runs().ravel(), max(visits.expected_batters().item() - 3, 0.0)
+    runs = float(chances @ np.arange(len(chances)))
+    paces = [3 + (pace - 3) * runners / (_PACES[1] - 3) for pace in _PACES]
+    return paces, runs / runners if runs < runners else 1.0
+
+
+def _cells(
+    game: Game, spot: Situation, paces: Sequence[float], scoring: float
+) -> Iterator[tuple[dict[str, Any], Position]]:
     """An inning's possible cells: the start of each one's row, and its position."""
     side, done = HALVES.index(spot.half), spot.inning - 1
     staff, slots = game.sides[side].staff, game.sides[side].slots
     batting, fielding = SIDE_NAMES[side], SIDE_NAMES[1 - side]
     state = int(game.at(replace(spot, inning=1))[1].state[0])
     assert staff.hook is not None
-    for reached in sorted({round((pace - 3) * done) for pace in _PACES}):
+    for reached in sorted({round((pace - 3) * done) for pace in paces}):
         faced = 3 * done + reached + int(ACCOUNTED[state])
         for lead in _LEADS:
-            allowed = max(round(_SCORING * reached), -lead)
+            allowed = max(round(scoring * reached), -lead)
             if allowed > reached or not staff.may_stay(spot.inning, faced, allowed):
                 continue
             if staff.hook.chance_lasted(spot.inning, spot.outs, faced - 1, allowed) < _RARE:
                 continue
-            turns = round(_PACES[1] * (done + side))
+            turns = round(paces[1] * (done + side))
             fields: dict[str, Any] = {
                 f"{batting}_score": allowed,
                 f"{fielding}_score": allowed + lead,
