@@ -44,6 +44,10 @@ def command(
     if as_given and search != SearchOptions():
         raise BaseoutError("--as-given keeps the order, so it takes no limits on a search")
     game = game_options.game()
+    away, home = game.teams
+    if game_options.team_side and away and home and away.in_play == home.in_play:
+        # With no opponent the card is for average pitching, not for batting against one's own.
+        game = game.between(away.with_pitchers_of(None), home.with_pitchers_of(None))
     teams = {side: team for side, team in zip(SIDE_NAMES, game.teams, strict=True) if team}
     if not teams:
         raise BaseoutError("give --team: a stat sheet, a team code or a team TOML file")
