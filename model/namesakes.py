@@ -85,10 +85,10 @@ def _words(player: Player) -> frozenset[str]:
 
 
 def _surname(player: Player) -> frozenset[str]:
-    """The words of the last part of his name, or of the last before a comma."""
+    """The words of the last part of his name, or of the last before a comma, unless initials."""
     own = _words(player)
     parts = (name_words(part) & own for part in reversed(player.name.partition(",")[0].split()))
-    return next(filter(None, parts), frozenset())
+    return frozenset(word for word in next(filter(None, parts), ()) if len(word) > 1)
 
 
 def _spelled_alike(one: str, other: str) -> bool:
