@@ -62,9 +62,6 @@ def box_spec(game: Game, form: bool | float = True, through: int | None = None) 
             staying.append(staying_chances(season, pitchers, game.rules.innings))
             note = f"starting batters leave the game as often as in {season}"
         part = replace(part, spec=spec, about=part.about.assuming(note))
-    if any(team and team.starter and (team.amateur or game.rules.amateur) for team in game.teams):
-        note = "a starter is left in as a major leaguer would be, with no limit on pitches"
-        part = replace(part, about=part.about.assuming(note))
     away, home = (
         _stealers(team.league or game.league, team) if team else None for team in game.teams
     )

@@ -16,7 +16,14 @@ from baseout.matchup.amateur_staffs import measured, pitches_as_usual
 from baseout.matchup.form import game_form
 from baseout.matchup.offenses import Facing, average_team, offense_of, tables_against
 from baseout.matchup.rosters import batter_for, pitcher_for
-from baseout.matchup.setting import AtBat, Batters, batting_of, for_year, setting_of
+from baseout.matchup.setting import (
+    AtBat,
+    Batters,
+    batting_of,
+    for_year,
+    require_one_level,
+    setting_of,
+)
 from baseout.matchup.staffs import RatedStaff, relieved, staff_of
 from baseout.matchup.team_text import who_plays
 from baseout.model.about import About
@@ -123,6 +130,7 @@ class Game(GameSpec):
         league, played = setting_of(named, rules, given)
         batting = tuple(batting_of(side, league, played, regress) for side in (away, home))
         teams = [side for side in batting if isinstance(side, Team)]
+        require_one_level(teams)
         batting = tuple(measured(s, league, teams) if isinstance(s, Team) else s for s in batting)
         observed = choice("context", context, ("neutral", "observed")) == "observed"
         vars(self).update(
@@ -329,7 +337,7 @@ class Game(GameSpec):
             for side, team in zip(SIDE_NAMES, self.teams, strict=True)
             for part, text in (who_plays(team) if team else {}).items()
         }
-        hooked = self.rules.amateur and any(team and team.starter for team in self.teams)
+        hooked = any(t and t.starter and (t.amateur or self.rules.amateur) for t in self.teams)
         assumed, shrinkage = _AMATEUR_HOOK * hooked, self._shrinkage()
         return About("; ".join(data), self.rules.name, context, shrinkage, assumed, **rosters)
 

@@ -36,6 +36,21 @@ def setting_of(
     return chosen.under(played), played
 
 
+def require_one_level(teams: Sequence[Team]) -> None:
+    """Refuse major leaguers in a game of amateurs, where each would seem about as good as they."""
+    if not any(team.amateur for team in teams):
+        return
+    for team in teams:
+        # Only bundled players have conditions, apart from an amateur staff that is `measured`.
+        players = team.lineup if team.shares_every_inning else team.in_play
+        if majors := [player.name for player in players if player.conditions]:
+            raise BaseoutError(
+                f"{team.name} has major leaguers, such as {majors[0]}, and this is a game of "
+                "amateurs: a line does not say how a player would do at the other level. If a "
+                'sheet has been taken for the wrong level, give it the level "mlb"'
+            )
+
+
 def batting_of(side: Batters, league: League, rules: Rules, regress: bool) -> AtBat:
     if isinstance(side, Team):
         return side.under(rules) if regress else side.under(rules).unshrunk()

@@ -227,7 +227,9 @@ def _from_file(
 def _with_pitchers(team: Team, club: Team | None, file: TeamFile, folder: Path) -> Team:
     """The team with the file's pitchers and park. Those of `club` are the defaults."""
     if club and file.sheet:
-        team = replace(team.with_pitchers_of(club), park=club.park)
+        # An amateur sheet of pitchers is a whole staff, so it leaves the club nothing to lend.
+        lent = team if team.amateur and file.pitching else team.with_pitchers_of(club)
+        team = replace(lent, park=club.park)
     if file.park:
         team = replace(team, park=_club(file, file.park).park)
     if isinstance(file.bullpen, str):
@@ -237,7 +239,11 @@ def _with_pitchers(team: Team, club: Team | None, file: TeamFile, folder: Path) 
         team = replace(team, relievers=(), other_pitchers=team.relievers + team.other_pitchers)
 
     find: Callable[[str], Pitcher] = partial(
-        rosters.pitcher_for, club, season=file.season, projected=file.projected, date=file.date
+        rosters.pitcher_for,
+        team if team.amateur else club,
+        season=file.season,
+        projected=file.projected,
+        date=file.date,
     )
     if file.pitching:
         team, find = _with_sheet_staff(team, file, folder / file.pitching)

@@ -328,13 +328,11 @@ class Team(TeamMembers):
         """
         source = other or Team(self.name, self.lineup)
         if source.has_pitchers and self.amateur != source.amateur:
-            ours = "an amateur team" if self.amateur else "not an amateur team"
-            theirs = "major leaguers" if self.amateur else "amateurs"
+            ours, theirs = ("amateurs", "major leaguers")[:: 1 if self.amateur else -1]
             raise BaseoutError(
-                f"{self.name} is {ours}, so it cannot take the pitchers of {source.name}, who "
-                f"are rated as {theirs}: a line does not say how a pitcher would do at the other "
-                'level. If a sheet has been taken for the wrong level, give its level, "amateur" '
-                'or "mlb"'
+                f"a team of {ours} cannot take the pitchers of {source.name}, who are rated as "
+                f"{theirs}: a line does not say how a pitcher would do at the other level. If a "
+                'sheet has been taken for the wrong level, give its level, "amateur" or "mlb"'
             )
         parts = _BULLPEN + _STARTERS * starters
         team = replace(self, **{part: getattr(source, part) for part in parts})

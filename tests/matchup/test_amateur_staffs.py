@@ -8,6 +8,7 @@ from openpyxl import Workbook
 
 import baseout as bo
 from baseout.model.errors import collected_notes
+from baseout.model.events import EVENTS, Event
 from baseout.strategy.substitutions import pricing
 from baseout.web.app import team_screen
 from baseout.web.app.form import Form, Upload
@@ -211,6 +212,10 @@ def test_another_child_with_a_like_name_still_pitches(batters, arms):
     assert without("Cal Cruz", batters, arms)[1:] == ([arms[-1].partition(",")[2]], [])
 
 
+def test_a_shared_initial_is_no_shared_surname():
+    assert without("Ava S", [",Ava S"], [",Zoe S"])[1:] == (["Zoe S"], [])
+
+
 def test_a_player_with_two_names_can_be_absent_by_both(tmp_path):
     sheet = tmp_path / "hawks.csv"
     sheet.write_text(f"{BATTERS}\n{pitching().replace('3,Cal Cruz', ',Calvin Cruz')}")
@@ -263,6 +268,56 @@ def test_a_team_file_gives_a_clubs_pitchers_only_to_major_leaguers(tmp_path, key
         bo.read_team(file)
     file.write_text(text + 'level = "mlb"')
     assert bo.read_team(file).relievers == bo.team("CLE", 2024).relievers
+
+
+def test_a_team_file_with_its_own_pitchers_takes_none_from_the_major_leagues(tmp_path):
+    (tmp_path / "hawks.csv").write_text(BATTERS)
+    (tmp_path / "arms.csv").write_text(pitching())
+    file, text = tmp_path / "hawks.toml", 'sheet = "hawks.csv"\nlevel = "amateur"\nseason = 2024\n'
+    file.write_text(text + 'team = "CLE"\npitching = "arms.csv"')
+    assert "Ava Adams" in [pitcher.name for pitcher in bo.read_team(file).relievers]
+    file.write_text(text + 'starter = "Gerrit Cole"')
+    with pytest.raises(bo.BaseoutError, match="Gerrit Cole"):
+        bo.read_team(file)
+
+
+@pytest.mark.parametrize("when", [{"season": 2024}, {"projected": True}, {"date": "2025-06-01"}])
+def test_children_do_not_hold_their_own_against_the_yankees(when):
+    with pytest.raises(bo.BaseoutError, match="has major leaguers, such as"):
+        bo.Game(rules=RULES, away=bo.team("NYY", **when), home=hawks())
+
+
+def test_an_amateur_starters_hook_is_noted_under_any_rules():
+    game = bo.Game(rules="mlb", home=hawks().with_starter("Ava"))
+    assert "pulled as in the major leagues" in game.about.assumed
+
+
+def test_a_charts_usual_workload_is_that_of_the_games_own_innings():
+    game = bo.Game(rules=RULES, home=hawks().with_starter("Ben"))
+    plays = bo.simulate_plays(game, games=300, seed=1).query("half == 'top' and inning <= 3")
+    chart = bo.pull_chart(game, available=["Ava"])
+    easy, usual, hard = sorted(set(chart.query("inning == 4").faced))
+    assert easy < usual < hard
+    assert usual == pytest.approx(plays["event"].isin(EVENTS[: Event.STEAL]).sum() / 300, abs=1.5)
+    assert "weakest" not in chart.attrs["legend"]
+
+
+def test_a_lone_teams_card_is_not_made_against_its_own_pitchers(tmp_path):
+    (tmp_path / "batters.csv").write_text(BATTERS)
+    (tmp_path / "both.csv").write_text(BATTERS + "\n\n" + pitching())
+    options = "--rules", "little-league", "--absent", "Ava", "--as-given"
+    plain, staffed = (
+        json_output("card", "--team", tmp_path / name, *options)
+        for name in ("batters.csv", "both.csv")
+    )
+    assert "away_bullpen" not in staffed["about"]
+    assert (staffed["order"], staffed["rules"]) == (plain["order"], plain["rules"])
+
+
+def test_a_win_table_of_lineups_says_who_is_up():
+    table = bo.win_table(bo.Game(rules=RULES, home=hawks()))
+    assert "leadoff batters" in table.attrs["about"]["assumed"]
+    assert "assumed" not in bo.win_table(2024).attrs["about"]
 
 
 def test_one_who_is_like_an_absent_starter_still_pitches_after_another_change():
