@@ -67,6 +67,8 @@ class Slice:
         ):
             if unknown := [name for name in asked if not any(_is(k, name) for k in known)]:
                 listed = ", ".join(sorted(known)) or "not recorded"
+                if kind == "park" and not known:
+                    listed += "; in Python, fit the rows of read_plays that have its home_team"
                 raise BaseoutError(f"no play has the {kind} {unknown[0]}: the {kind}s are {listed}")
 
 

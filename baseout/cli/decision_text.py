@@ -26,7 +26,7 @@ _GAINS = (
     "A gain is over making no change, and missed is what the best option would have added.\n"
     "Bad means that another was clearly better, and good that the change clearly gained."
 )
-_FORCED = "\n* He had to leave, so the gain is over the average of those who were available."
+_FORCED = "\n* Taken as a forced change, so the gain is over the average of those available."
 
 _FORMATS = {"gain": "+.2%", "success_rate": ".0%", "break_even": ".0%"}
 _FORMATS |= dict.fromkeys(("stake", "cost", "missed"), ".2%")

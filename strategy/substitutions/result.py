@@ -167,8 +167,8 @@ class Substitution(ShownOptions):
         """Why an option is no toss-up, where its gain's error would suggest that it is."""
         best, *others = self.candidates
         return [
-            f"{_subject(each)} is only {100 * (best.gain - each.gain):.2f} points behind the best "
-            "option, but the records are enough to put the two in that order. Most of the doubt "
+            f"{_subject(each)} is {100 * (best.gain - each.gain):.2f} points behind the best "
+            "option, and the records are enough to put the two in that order. Most of the doubt "
             "in the table is about how both compare with making no change."
             for each in others
             if not each.toss_up and within_error(best.gain - each.gain, each.gain_se)

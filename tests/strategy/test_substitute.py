@@ -292,7 +292,10 @@ def test_the_advice_says_why_a_near_option_is_no_toss_up():
     home = replace(bo.team("NYY", 2024), starter=starter, other_pitchers=tuple(arms))
     result = bo.substitute(bo.Game(home=home), JAM, available=["A", "B"])
     assert result["A"].gain - result["B"].gain < result["B"].gain_se
-    assert "B is only" in result.advice and "enough to put the two in that order" in result.advice
+    assert (
+        "points behind the best" in result.advice
+        and "enough to put the two in that order" in result.advice
+    )
 
 
 def test_a_starter_may_be_pulled_in_the_second_inning_though_no_slot_is_given(yankees, guardians):
