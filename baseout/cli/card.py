@@ -44,10 +44,17 @@ def command(
     if as_given and search != SearchOptions():
         raise BaseoutError("--as-given keeps the order, so it takes no limits on a search")
     game = game_options.game()
-    away, home = game.teams
-    if game_options.team_side and away and home and away.in_play == home.in_play:
+    if game_options.plays_itself:
         # With no opponent the card is for average pitching, not for batting against one's own.
-        game = game.between(away.with_pitchers_of(None), home.with_pitchers_of(None))
+        sides = zip(SIDE_NAMES, game.teams, game.batting, strict=True)
+        game = game.between(
+            *(
+                team.with_pitchers_of(None)
+                if team and not game_options.names_pitchers(name)
+                else own
+                for name, team, own in sides
+            )
+        )
     teams = {side: team for side, team in zip(SIDE_NAMES, game.teams, strict=True) if team}
     if not teams:
         raise BaseoutError("give --team: a stat sheet, a team code or a team TOML file")

@@ -18,6 +18,9 @@ class ContextName(StrEnum):
     OBSERVED = "observed"
 
 
+_PITCHER_OPTIONS = ("starter", "pitching", "unavailable")
+
+
 def _starter_option(whose: str) -> Any:
     return Option(
         metavar="NAME",
@@ -68,6 +71,15 @@ class GameOptions:
     @property
     def team_side(self) -> str | None:
         return self.side_of_team("home")
+
+    @property
+    def plays_itself(self) -> bool:
+        """Whether `--team` is the only description of either side."""
+        return all(self.side_of_team(side) == side for side in ("away", "home"))
+
+    def names_pitchers(self, side: str) -> bool:
+        """Whether any option says who pitches for a side."""
+        return any(getattr(self, f"{side}_{part}") for part in _PITCHER_OPTIONS)
 
     def side_of_team(self, side: str) -> str | None:
         """The side that `--team` plays: this one, unless another option describes it."""
@@ -185,7 +197,7 @@ class GameOptions:
         return replace(options, team=given, players=players)
 
     def _with_pitchers(self, side: str, team: "bo.Team | None") -> "bo.Team | None":
-        reading, parts = self.single.reading, ("starter", "pitching", "unavailable")
+        reading, parts = self.single.reading, _PITCHER_OPTIONS
         starter, _, resting = given = [getattr(self, f"{side}_{part}") for part in parts]
         if team is None:
             if starter is not None:
