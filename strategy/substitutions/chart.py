@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,11 +38,21 @@ _COVER = "An early exit is covered by the weakest relievers, and a usual one by 
 _AMATEUR_COVER = "The best reliever pitches that inning. Usually pulled is in the major leagues."
 _ASSUMED = "a reliever who comes in is not available later"
 _LEADS = range(-4, 5)
-# The batters that a major leaguer faces in an inning of an easy, a usual and a hard start.
-_PACES = (3.5, 4.3, 5.0)
-_SCORING = 0.35  # the share of his runners who have scored, unless the lead needs more
+# The runners that an easy, a usual and a hard start put on, against the usual number.
+_WORKLOADS = (5 / 13, 1, 20 / 13)
 _RARE = 0.02  # a start that few would be left to make has no row
 _FIXED = ("half", "outs", "bases", "count")
+
+
+class _Pace(NamedTuple):
+    """The outs, the runners and the runs of a starter's usual inning."""
+
+    outs: float
+    runners: float
+    runs: float
+
+
+_MAJOR_LEAGUE_PACE = _Pace(3, 1.3, 0.455)
 
 
 def pull_chart(
@@ -95,10 +105,10 @@ def pull_chart(
         )
     pitchers, rows = relievers_of(position_of(game, spot), available), []
     usual_last = int(game.sides[side].staff.usual_starter(game.schedule.innings)[0].sum())
-    paces, scoring = _amateur_paces(game, side) if team.amateur else (_PACES, _SCORING)
+    pace = _pace_of(game, side) if team.amateur else _MAJOR_LEAGUE_PACE
     innings = range(2, min(hook.innings, game.schedule.innings) + 1)
     for inning in with_progress(innings, len(innings), "innings"):
-        cells = list(_cells(game, replace(spot, inning=inning), paces, scoring))
+        cells = list(_cells(game, replace(spot, inning=inning), pace))
         if not cells:
             continue
         # The tables must have the other starter in them if he is still pitching in any cell.
@@ -174,35 +184,37 @@ def _offered(
     ]
 
 
-def _amateur_paces(game: Game, side: int) -> tuple[Sequence[float], float]:
-    """`_PACES` and `_SCORING`, for a side that puts on more runners than major leaguers do."""
+def _pace_of(game: Game, side: int) -> _Pace:
+    """That of a side's average batter. A run cap ends some innings short of three outs."""
     half = HalfInning(game.sides[side].averaged.tables[Phase.MIDDLE, BULLPEN].moves)
     first, cap = np.zeros(1, np.intp), np.array([game.schedule[1, side].cap])
     visits = half.visits(first, first[None]).capped(cap)
-    chances, runners = visits.runs().ravel(), max(visits.expected_batters().item() - 3, 0.0)
+    chances = visits.runs().ravel()
     runs = float(chances @ np.arange(len(chances)))
-    paces = [3 + (pace - 3) * runners / (_PACES[1] - 3) for pace in _PACES]
-    return paces, runs / runners if runs < runners else 1.0
+    runners = runs + visits.left_on_base().item()
+    return _Pace(visits.expected_batters().item() - runners, runners, runs)
 
 
-def _cells(
-    game: Game, spot: Situation, paces: Sequence[float], scoring: float
-) -> Iterator[tuple[dict[str, Any], Position]]:
+def _cells(game: Game, spot: Situation, pace: _Pace) -> Iterator[tuple[dict[str, Any], Position]]:
     """An inning's possible cells: the start of each one's row, and its position."""
     side, done = HALVES.index(spot.half), spot.inning - 1
     staff, slots = game.sides[side].staff, game.sides[side].slots
     batting, fielding = SIDE_NAMES[side], SIDE_NAMES[1 - side]
     state = int(game.at(replace(spot, inning=1))[1].state[0])
     assert staff.hook is not None
-    for reached in sorted({round((pace - 3) * done) for pace in paces}):
-        faced = 3 * done + reached + int(ACCOUNTED[state])
+    rules = game.schedule[spot.inning, side]
+    for reached in sorted({round(load * pace.runners * done) for load in _WORKLOADS}):
+        faced = round(pace.outs * done) + reached + int(ACCOUNTED[state])
+        usual = min(round(reached * pace.runs / pace.runners), rules.most_before) if reached else 0
         for lead in _LEADS:
-            allowed = max(round(scoring * reached), -lead)
+            allowed = max(usual, -lead)
+            if allowed > rules.most_before or allowed + lead > rules.most_before + side * rules.cap:
+                continue
             if allowed > reached or not staff.may_stay(spot.inning, faced, allowed):
                 continue
             if staff.hook.chance_lasted(spot.inning, spot.outs, faced - 1, allowed) < _RARE:
                 continue
-            turns = round(paces[1] * (done + side))
+            turns = round((pace.outs + pace.runners) * (done + side))
             fields: dict[str, Any] = {
                 f"{batting}_score": allowed,
                 f"{fielding}_score": allowed + lead,
