@@ -130,7 +130,7 @@ class Game(GameSpec):
         league, played = setting_of(named, rules, given)
         batting = tuple(batting_of(side, league, played, regress) for side in (away, home))
         teams = [side for side in batting if isinstance(side, Team)]
-        require_one_level(teams)
+        require_one_level(batting)
         batting = tuple(measured(s, league, teams) if isinstance(s, Team) else s for s in batting)
         observed = choice("context", context, ("neutral", "observed")) == "observed"
         vars(self).update(
@@ -263,6 +263,7 @@ class Game(GameSpec):
         projected = next((t.season for t in self.teams if t and t.projected), None)
         date = self.league.date or next((t.date for t in self.teams if t and t.date), None)
         player = find(team, name, projected or last_season(self.league), bool(projected), date)
+        require_one_level(self.batting, [player])
         if team:
             team._require_present(player)
         return player if self._regress else unshrunk_players([player])[0]

@@ -11,6 +11,7 @@ from baseout.matchup.player_finder import PlayerFinder
 from baseout.model.checks import instance, is_list, wrong_type
 from baseout.model.errors import BaseoutError
 from baseout.model.league import League
+from baseout.model.players import Player
 from baseout.model.rules import Rules
 from baseout.model.situation import MOST_SLOTS
 from baseout.model.table import Table
@@ -36,19 +37,20 @@ def setting_of(
     return chosen.under(played), played
 
 
-def require_one_level(teams: Sequence[Team]) -> None:
-    """Refuse major leaguers in a game of amateurs, where each would seem about as good as they."""
-    if not any(team.amateur for team in teams):
+def require_one_level(sides: Sequence[AtBat], newcomers: Sequence[Player] = ()) -> None:
+    """Refuse major leaguers in a game of amateurs, where they would seem like the rest."""
+    known = [side for side in sides if not isinstance(side, Table)]
+    if not any(side.amateur for side in known):
         return
-    for team in teams:
-        # Only bundled players have conditions, apart from an amateur staff that is `measured`.
-        players = team.lineup if team.shares_every_inning else team.in_play
-        if majors := [player.name for player in players if player.conditions]:
-            raise BaseoutError(
-                f"{team.name} has major leaguers, such as {majors[0]}, and this is a game of "
-                "amateurs: a line does not say how a player would do at the other level. If a "
-                'sheet has been taken for the wrong level, give it the level "mlb"'
-            )
+    teams = [side for side in known if isinstance(side, Team)]
+    players = [*newcomers, *(p for t in teams for p in (*t.batters, *t.pitchers, *t.in_play))]
+    majors = [player.name for player in players if player.major_leaguer]
+    majors += [s.source for s in known if isinstance(s, League) and s.is_season and not s.amateur]
+    if majors:
+        raise BaseoutError(
+            f"{majors[0]} is of the major leagues, and this is a game of amateurs: a line does "
+            "not say how a player would do at the other level"
+        )
 
 
 def batting_of(side: Batters, league: League, rules: Rules, regress: bool) -> AtBat:

@@ -227,9 +227,7 @@ def _from_file(
 def _with_pitchers(team: Team, club: Team | None, file: TeamFile, folder: Path) -> Team:
     """The team with the file's pitchers and park. Those of `club` are the defaults."""
     if club and file.sheet:
-        # An amateur sheet of pitchers is a whole staff, so it leaves the club nothing to lend.
-        lent = team if team.amateur and file.pitching else team.with_pitchers_of(club)
-        team = replace(lent, park=club.park)
+        team = replace(team.with_pitchers_of(club), park=club.park)
     if file.park:
         team = replace(team, park=_club(file, file.park).park)
     if isinstance(file.bullpen, str):

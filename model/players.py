@@ -172,6 +172,7 @@ class Player:
     prior: Prior | None = field(default=None, kw_only=True, repr=False)
     conditions: ByPAResult | None = field(default=None, kw_only=True, repr=False)
     newcomer: bool = field(default=False, kw_only=True, repr=False, compare=False)
+    major_leaguer: bool = field(default=False, kw_only=True, repr=False, compare=False)
     register: Register | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -210,6 +211,8 @@ class Batter(Player):
         How much his parks and opponents scaled each outcome. Bundled players have this.
     newcomer : bool, default False
         Whether he has a rookie's line for want of a record, as results will then say.
+    major_leaguer : bool, default False
+        Whether he comes from the stored seasons, which keeps him out of a game of amateurs.
     register : callable, optional
         Set for major leaguers and the players of sheets, so that any source's id finds him.
     bats : {"R", "L", "B"}, optional
@@ -283,6 +286,8 @@ class Pitcher(Player):
         How much his parks and opponents scaled each outcome. Bundled players have this.
     newcomer : bool, default False
         Whether he has a rookie's line for want of a record, as results will then say.
+    major_leaguer : bool, default False
+        Whether he comes from the stored seasons, which keeps him out of a game of amateurs.
     register : callable, optional
         Set for major leaguers and the players of sheets, so that any source's id finds him.
     throws : {"R", "L"}, optional

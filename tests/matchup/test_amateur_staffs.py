@@ -274,7 +274,7 @@ def test_a_team_file_with_its_own_pitchers_takes_none_from_the_major_leagues(tmp
     (tmp_path / "hawks.csv").write_text(BATTERS)
     (tmp_path / "arms.csv").write_text(pitching())
     file, text = tmp_path / "hawks.toml", 'sheet = "hawks.csv"\nlevel = "amateur"\nseason = 2024\n'
-    file.write_text(text + 'team = "CLE"\npitching = "arms.csv"')
+    file.write_text(text + 'pitching = "arms.csv"')
     assert "Ava Adams" in [pitcher.name for pitcher in bo.read_team(file).relievers]
     file.write_text(text + 'starter = "Gerrit Cole"')
     with pytest.raises(bo.BaseoutError, match="Gerrit Cole"):
@@ -283,8 +283,31 @@ def test_a_team_file_with_its_own_pitchers_takes_none_from_the_major_leagues(tmp
 
 @pytest.mark.parametrize("when", [{"season": 2024}, {"projected": True}, {"date": "2025-06-01"}])
 def test_children_do_not_hold_their_own_against_the_yankees(when):
-    with pytest.raises(bo.BaseoutError, match="has major leaguers, such as"):
+    with pytest.raises(bo.BaseoutError, match="is of the major leagues"):
         bo.Game(rules=RULES, away=bo.team("NYY", **when), home=hawks())
+
+
+def test_no_other_door_lets_a_major_leaguer_into_a_game_of_amateurs():
+    ours, cole = hawks(), bo.pitcher("Gerrit Cole", 2024)
+    for question in (
+        lambda: bo.Game(ours.league, RULES, home=bo.team("NYY", 2024)),
+        lambda: bo.Game(rules=RULES, away=2024, home=ours),
+        lambda: bo.Game(rules=RULES, home=ours.with_starter(cole)),
+        lambda: bo.Game(rules=RULES, home=ours).at(bo.Situation(batter="Aaron Judge")),
+    ):
+        with pytest.raises(bo.BaseoutError, match="is of the major leagues"):
+            question()
+    game = bo.Game(rules=RULES, away=team(USUAL), home=ours.with_starter("Ava"))
+    assert game.between(game.teams[0], game.teams[1].with_pitchers_of(None, starters=False))
+
+
+@pytest.mark.parametrize("cap", [1, 2])
+def test_a_chart_under_a_tight_cap_has_runs_allowed_and_no_score_beyond_the_cap(cap):
+    game = bo.Game(rules=RULES.changed({"run_cap": cap}), home=hawks().with_starter("Ben"))
+    chart = bo.pull_chart(game, available=["Ava"])
+    assert (chart.lead < 0).any() and chart.query("inning == 4").faced.nunique() == 3
+    most = cap * (chart.inning - 1)
+    assert (chart.away_score <= most).all() and (chart.home_score <= most).all()
 
 
 def test_an_amateur_starters_hook_is_noted_under_any_rules():
@@ -312,6 +335,8 @@ def test_a_lone_teams_card_is_not_made_against_its_own_pitchers(tmp_path):
     )
     assert "away_bullpen" not in staffed["about"]
     assert (staffed["order"], staffed["rules"]) == (plain["order"], plain["rules"])
+    named = json_output("card", "--team", tmp_path / "both.csv", *options, "--away-starter", "Ben")
+    assert "away_bullpen" in named["about"] and "home_bullpen" not in named["about"]
 
 
 def test_a_win_table_of_lineups_says_who_is_up():
