@@ -105,9 +105,9 @@ def pull_chart(
         )
     pitchers, rows = relievers_of(position_of(game, spot), available), []
     usual_last = int(game.sides[side].staff.usual_starter(game.schedule.innings)[0].sum())
-    pace = _pace_of(game, side) if team.amateur else _MAJOR_LEAGUE_PACE
     innings = range(2, min(hook.innings, game.schedule.innings) + 1)
     for inning in with_progress(innings, len(innings), "innings"):
+        pace = _pace_before(game, side, inning) if team.amateur else _MAJOR_LEAGUE_PACE
         cells = list(_cells(game, replace(spot, inning=inning), pace))
         if not cells:
             continue
@@ -184,15 +184,31 @@ def _offered(
     ]
 
 
-def _pace_of(game: Game, side: int) -> _Pace:
+def _pace_before(game: Game, side: int, inning: int) -> _Pace:
     """That of a side's average batter. A run cap ends some innings short of three outs."""
     half = HalfInning(game.sides[side].averaged.tables[Phase.MIDDLE, BULLPEN].moves)
-    first, cap = np.zeros(1, np.intp), np.array([game.schedule[1, side].cap])
-    visits = half.visits(first, first[None]).capped(cap)
-    chances = visits.runs().ravel()
+    caps = np.array(_caps_before(game, side, inning))
+    leadoff = np.zeros(len(caps), np.intp)
+    visits = half.visits(leadoff, leadoff[:, None]).capped(caps)
+    chances = visits.runs().mean(axis=(0, 1))
     runs = float(chances @ np.arange(len(chances)))
-    runners = runs + visits.left_on_base().item()
-    return _Pace(visits.expected_batters().item() - runners, runners, runs)
+    runners = runs + float(visits.left_on_base().mean())
+    return _Pace(float(visits.expected_batters().mean()) - runners, runners, runs)
+
+
+def _caps_before(game: Game, side: int, inning: int) -> list[int]:
+    return [game.schedule[earlier, side].cap for earlier in range(1, inning)]
+
+
+def _workloads(game: Game, side: int, inning: int, pace: _Pace) -> dict[int, tuple[int, int]]:
+    """By the batters faced before an inning, how many of them reached and how many scored."""
+    done, caps, workloads = inning - 1, np.cumsum(_caps_before(game, side, inning)), {}
+    for reached in (round(load * pace.runners * done) for load in _WORKLOADS):
+        scored = min(round(reached * pace.runs / pace.runners), int(caps[-1])) if reached else 0
+        # Only an inning that reached its cap can have had fewer than three outs.
+        outs = max(round(pace.outs * done), 3 * int((caps > scored).sum()))
+        workloads[outs + reached] = reached, scored
+    return dict(sorted(workloads.items()))
 
 
 def _cells(game: Game, spot: Situation, pace: _Pace) -> Iterator[tuple[dict[str, Any], Position]]:
@@ -203,9 +219,8 @@ def _cells(game: Game, spot: Situation, pace: _Pace) -> Iterator[tuple[dict[str,
     state = int(game.at(replace(spot, inning=1))[1].state[0])
     assert staff.hook is not None
     rules = game.schedule[spot.inning, side]
-    for reached in sorted({round(load * pace.runners * done) for load in _WORKLOADS}):
-        faced = round(pace.outs * done) + reached + int(ACCOUNTED[state])
-        usual = min(round(reached * pace.runs / pace.runners), rules.most_before) if reached else 0
+    for finished, (reached, usual) in _workloads(game, side, spot.inning, pace).items():
+        faced = finished + int(ACCOUNTED[state])
         for lead in _LEADS:
             allowed = max(usual, -lead)
             if allowed > rules.most_before or allowed + lead > rules.most_before + side * rules.cap:
