@@ -40,7 +40,8 @@ def setting_of(
 def require_one_level(sides: Sequence[AtBat], newcomers: Sequence[Player] = ()) -> None:
     """Refuse major leaguers in a game of amateurs, where they would seem like the rest."""
     known = [side for side in sides if not isinstance(side, Table)]
-    if not any(side.amateur for side in known):
+    # A league that has only been set to a scoring level has no amateurs' totals behind it.
+    if not any(side.amateur and (isinstance(side, Team) or side.totals) for side in known):
         return
     teams = [side for side in known if isinstance(side, Team)]
     players = [*newcomers, *(p for t in teams for p in (*t.batters, *t.pitchers, *t.in_play))]

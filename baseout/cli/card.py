@@ -44,7 +44,7 @@ def command(
     if as_given and search != SearchOptions():
         raise BaseoutError("--as-given keeps the order, so it takes no limits on a search")
     game = game_options.game()
-    if game_options.plays_itself:
+    if game_options.plays_itself and all(game.teams):
         # With no opponent the card is for average pitching, not for batting against one's own.
         sides = zip(SIDE_NAMES, game.teams, game.batting, strict=True)
         game = game.between(

@@ -301,13 +301,25 @@ def test_no_other_door_lets_a_major_leaguer_into_a_game_of_amateurs():
     assert game.between(game.teams[0], game.teams[1].with_pitchers_of(None, starters=False))
 
 
-@pytest.mark.parametrize("cap", [1, 2])
+@pytest.mark.parametrize("cap", [1, 2, 3, 5])
 def test_a_chart_under_a_tight_cap_has_runs_allowed_and_no_score_beyond_the_cap(cap):
     game = bo.Game(rules=RULES.changed({"run_cap": cap}), home=hawks().with_starter("Ben"))
     chart = bo.pull_chart(game, available=["Ava"])
-    assert (chart.lead < 0).any() and chart.query("inning == 4").faced.nunique() == 3
+    assert (chart.lead < 0).any() and chart.query("inning == 4").faced.nunique() > 1
+    assert not chart.duplicated(["inning", "faced", "lead"]).any()
+    whole_innings = chart.inning - 1 - chart.allowed // cap
+    assert (chart.faced >= 3 * whole_innings + chart.allowed).all()
     most = cap * (chart.inning - 1)
     assert (chart.away_score <= most).all() and (chart.home_score <= most).all()
+
+
+def test_a_scoring_level_under_amateur_rules_makes_nobody_an_amateur():
+    rules = bo.load_rules("ncaa")
+    visitors = bo.with_scoring(bo.season(2024), 5, rules)
+    for home in (2024, bo.team("NYY", 2024)):
+        assert (
+            0.3 < bo.win_probability(bo.Game(2024, rules, away=visitors, home=home)).home_win < 0.7
+        )
 
 
 def test_an_amateur_starters_hook_is_noted_under_any_rules():
@@ -335,6 +347,11 @@ def test_a_lone_teams_card_is_not_made_against_its_own_pitchers(tmp_path):
     )
     assert "away_bullpen" not in staffed["about"]
     assert (staffed["order"], staffed["rules"]) == (plain["order"], plain["rules"])
+    league = "--league", tmp_path / "batters.csv"
+    assert (
+        "home_bullpen"
+        in json_output("card", "--team", tmp_path / "both.csv", *options, *league)["about"]
+    )
     named = json_output("card", "--team", tmp_path / "both.csv", *options, "--away-starter", "Ben")
     assert "away_bullpen" in named["about"] and "home_bullpen" not in named["about"]
 
