@@ -48,8 +48,11 @@ class ExpectedVisits:
 
     def capped(self, runs_to_cap: Ints) -> "ExpectedVisits":
         """The same half-innings, each ending once `runs_to_cap[row]` more runs are in."""
-        if runs_to_cap.min() > self.batters.max() + ACCOUNTED.max():
+        unreached = self.batters.max() + ACCOUNTED.max() + 1
+        if runs_to_cap.min() >= unreached:
             return self
+        # The run axis is as long as the largest cap, and a row with none has a huge one.
+        runs_to_cap = np.minimum(runs_to_cap, unreached + MOST_PLAY_RUNS)
         within = self._runs_in < runs_to_cap[:, None, None, None]
         return replace(self, plays=self.plays * within, runs_to_cap=runs_to_cap)
 

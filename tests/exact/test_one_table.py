@@ -48,6 +48,15 @@ def test_a_first_home_run_also_brings_in_the_runners(chance):
     np.testing.assert_allclose(chances[loaded, : len(wanted)], wanted, rtol=0, atol=1e-14)
 
 
+def test_rows_with_and_without_a_cap_share_a_short_run_axis():
+    moves, leadoff = homers_or_outs(0.3), np.zeros(2, np.intp)
+    visits = HalfInning(moves).visits(leadoff, leadoff[:, None]).capped(np.array([2, 100_000]))
+    capped, uncapped = visits.runs()[:, 0]
+    assert len(uncapped) < 200
+    np.testing.assert_allclose(uncapped, nbinom.pmf(np.arange(len(uncapped)), 3, 0.7), atol=1e-14)
+    assert capped[2] == pytest.approx(nbinom.sf(1, 3, 0.7))
+
+
 def test_an_inning_that_hardly_ends_is_refused():
     with pytest.raises(bo.BaseoutError, match="may never end"):
         OneTableInning(homers_or_outs(0.995)).kernel()

@@ -313,6 +313,14 @@ def test_a_chart_under_a_tight_cap_has_runs_allowed_and_no_score_beyond_the_cap(
     assert (chart.away_score <= most).all() and (chart.home_score <= most).all()
 
 
+def test_open_innings_add_to_a_charts_workloads():
+    def most_faced(**rules):
+        game = bo.Game(rules=RULES.changed(rules), home=hawks().with_starter("Ben"))
+        return bo.pull_chart(game, available=["Ava"]).query("inning == 4").faced.max()
+
+    assert most_faced(run_cap=1, open_from_inning=2) > most_faced(run_cap=1)
+
+
 def test_a_scoring_level_under_amateur_rules_makes_nobody_an_amateur():
     rules = bo.load_rules("ncaa")
     visitors = bo.with_scoring(bo.season(2024), 5, rules)
