@@ -44,18 +44,13 @@ def command(
     if as_given and search != SearchOptions():
         raise BaseoutError("--as-given keeps the order, so it takes no limits on a search")
     game = game_options.game()
+    teams = {side: team for side, team in zip(SIDE_NAMES, game.teams, strict=True) if team}
     if game_options.plays_itself and all(game.teams):
         # With no opponent the card is for average pitching, not for batting against one's own.
-        sides = zip(SIDE_NAMES, game.teams, game.batting, strict=True)
-        game = game.between(
-            *(
-                team.with_pitchers_of(None)
-                if team and not game_options.names_pitchers(name)
-                else own
-                for name, team, own in sides
-            )
-        )
-    teams = {side: team for side, team in zip(SIDE_NAMES, game.teams, strict=True) if team}
+        for name, team in teams.items():
+            if not game_options.names_pitchers(name):
+                teams[name] = team.with_pitchers_of(None)
+        game = game.between(*teams.values())
     if not teams:
         raise BaseoutError("give --team: a stat sheet, a team code or a team TOML file")
     if (side := game_options.team_side) is None:
