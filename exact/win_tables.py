@@ -17,6 +17,7 @@ from baseout.model.game_states import SIDES
 from baseout.model.labels import half_column, state_columns
 from baseout.model.situation_frame import SituationFrame
 from baseout.model.situation_grid import TABLE_LEAD, SituationGrid, situation_grid
+from baseout.model.states import LIVE
 
 
 def win_probabilities(game: GameSpec, situations: pd.DataFrame) -> pd.DataFrame:
@@ -167,9 +168,8 @@ def _situation_columns(grid: SituationGrid) -> dict[str, Ints | pd.Categorical]:
 def _cells(grid: SituationGrid) -> Ints:
     """The place of each situation in the flattened arrays of `WPChanges`."""
     states = grid.game_states()
-    halves = len(SIDES) * int(states.inning[-1])
-    state, lead, half = cells_of(states)
-    return (state * (2 * TABLE_LEAD + 1) + lead) * halves + half
+    shape = LIVE, 2 * TABLE_LEAD + 1, len(SIDES) * int(states.inning[-1])
+    return np.ravel_multi_index(cells_of(states), shape)
 
 
 def _frame(columns: Mapping[str, Floats | Ints | pd.Categorical]) -> pd.DataFrame:
