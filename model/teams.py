@@ -328,7 +328,7 @@ class Team(TeamMembers):
         """
         source = other or Team(self.name, self.lineup)
         if source.has_pitchers and self.amateur != source.amateur:
-            ours, theirs = ("amateurs", "major leaguers")[:: 1 if self.amateur else -1]
+            ours, theirs = ("amateurs" if t.amateur else "major leaguers" for t in (self, source))
             raise BaseoutError(
                 f"a team of {ours} cannot take the pitchers of {source.name}, who are rated as "
                 f"{theirs}: a line does not say how a pitcher would do at the other level. If a "
